@@ -1,0 +1,158 @@
+#include "core/scenario/edits.h"
+
+#include "core/scenario/input_error.h"
+#include "core/scenario/reader.h"
+#include "core/scenario/text.h"
+#include "core/scenario/toml_values.h"
+#include "core/scenario/value_text.h"
+
+#include <algorithm>
+
+namespace lab {
+namespace {
+
+void writeFromStart(TomlText& text, const System& before, const Address& address, const Value& value) {
+    const Path inAfter = Path{"after"} + pathOf(address);
+    if (address.setting->isWorld())
+        writeSetting(text, address, value);
+    else if (valueAt(before, address) == value && text.has(inAfter) && !address.is("route"))
+        text.remove(inAfter);
+    else
+        text.set(inAfter, tomlText(*address.setting, value));
+}
+
+std::string timeLine(Time at) {
+    return "at = " + quotedText(formatDuration(at));
+}
+
+} // namespace
+
+void writeSetting(TomlText& text, const Address& address, const Value& value) {
+    const Setting& setting = *address.setting;
+    if (const Setting* onOff = groupSwitch(setting.section(), setting.group()); onOff && onOff != &setting)
+        if (const Path path = pathOf(address.sibling(onOff->key)); !text.has(path))
+            text.set(path, quotedText("none"));
+    text.set(pathOf(address), tomlText(setting, value));
+    if (value != noneOf(setting))
+        for (const std::string_view key : rivalKeys(setting))
+            text.remove(pathOf(address.sibling(key)));
+}
+
+void writeSliders(TomlText& text, const std::vector<Address>& sliders) {
+    std::vector<std::string> paths;
+    paths.reserve(sliders.size());
+    for (const Address& slider : sliders)
+        paths.push_back(quotedText(pathText(slider)));
+    text.set({"view", "sliders"}, "[" + joined(paths, ", ") + "]");
+}
+
+ScenarioFile withSetting(const ScenarioFile& file, const Address& address, const Value& value) {
+    return withSettings(file, {{address, value}});
+}
+
+ScenarioFile withSettings(const ScenarioFile& file, const std::vector<Override>& settings) {
+    TomlText text(file.text);
+    for (const auto& [address, value] : settings)
+        writeFromStart(text, file.scenario.system, address, value);
+    return readScenario(text.text());
+}
+
+ScenarioFile withAssignment(const ScenarioFile& file, const std::string& assignment) {
+    Token equals = nextToken(assignment, 0);
+    while (equals.kind != Token::Kind::End && equals.span.in(assignment) != "=")
+        equals = nextToken(assignment, equals.span.end);
+    if (equals.kind == Token::Kind::End)
+        throw InputError("it needs the form PATH=VALUE");
+    const Path path = parsePath(assignment.substr(0, equals.span.begin));
+    const std::string value(trimmed(assignment.substr(equals.span.end)));
+    if (path.size() == 4 && groupSwitch(Section::Call, path[3]) && path[0] == "call") {
+        // A whole defence at once, such as breaker={window=4,threshold=0.5}, is left to the reader.
+        const std::string toml = value.starts_with('{') ? value : quotedText(value);
+        TomlText text(file.text);
+        parseToml("value = " + toml);
+        text.set(Path{"after"} + path, toml);
+        return readScenario(text.text());
+    }
+    const Address address = parseAddress(file.scenario.system, pathText(path));
+    return withSetting(file, address, parseValue(*address.setting, value));
+}
+
+ScenarioFile withSettingFrom(const ScenarioFile& file, Time at, const Address& address, const Value& value) {
+    TomlText text(file.text);
+    removeChanges(text, file.scenario,
+                  [&](const Change& change, const Address* set) { return change.at >= at && set && *set == address; });
+    if (at == 0)
+        writeFromStart(text, file.scenario.system, address, value);
+    else if (valueAt(file.scenario.world(Side::After).at(at - 1), address) != value)
+        text.append("change", {timeLine(at), "set." + keyText(pathOf(address)) + " = " + tomlText(*address.setting, value)});
+    return readScenario(text.text());
+}
+
+ScenarioFile withRestart(const ScenarioFile& file, Time at, const std::string& service) {
+    TomlText text(file.text);
+    text.append("change", {timeLine(at), "restart = " + quotedText(service)});
+    return readScenario(text.text());
+}
+
+ScenarioFile withChangeMoved(const ScenarioFile& file, std::size_t change, Time at) {
+    TomlText text(file.text);
+    text.set({"change", std::to_string(change), "at"}, quotedText(formatDuration(at)));
+    return readScenario(text.text());
+}
+
+ScenarioFile withoutChange(const ScenarioFile& file, std::size_t change) {
+    TomlText text(file.text);
+    text.remove({"change", std::to_string(change)});
+    return readScenario(text.text());
+}
+
+ScenarioFile withAfterReset(const ScenarioFile& file) {
+    TomlText text(file.text);
+    text.remove({"after"});
+    removeChanges(text, file.scenario, [](const Change&, const Address* set) { return !set || !set->setting->isWorld(); });
+    return readScenario(text.text());
+}
+
+ScenarioFile withAfterPinned(const ScenarioFile& file) {
+    TomlText text(file.text);
+    for (const auto& [address, value] : file.scenario.after)
+        writeSetting(text, address, value);
+    text.remove({"after"});
+    Scenario pinned = file.scenario;
+    pinned.system = pinned.world(Side::After).system;
+    pinned.after.clear();
+    removeUnusedCalls(text, file.scenario, Graph(pinned));
+    return readScenario(text.text());
+}
+
+void removeUnusedCalls(TomlText& text, const Scenario& old, const Graph& graph) {
+    for (const Link& link : Graph(old).links)
+        if (!graph.hasLink(link)) {
+            text.remove({"call", link.caller, link.callee});
+            text.remove({"after", "call", link.caller, link.callee});
+        }
+    removeChanges(text, old, [&](const Change&, const Address* set) {
+        return set && set->setting->section() == Section::Call && !graph.hasLink({set->name, set->other});
+    });
+}
+
+ScenarioFile withSliders(const ScenarioFile& file, const std::vector<Address>& sliders) {
+    TomlText text(file.text);
+    writeSliders(text, sliders);
+    return readScenario(text.text());
+}
+
+ScenarioFile withCoursework(const ScenarioFile& file, const Coursework& coursework) {
+    TomlText text(file.text);
+    text.remove({"lesson"});
+    if (!coursework.lesson.empty()) {
+        text.set({"lesson", "name"}, quotedText(coursework.lesson));
+        text.set({"lesson", "step"}, std::to_string(coursework.step));
+        text.set({"lesson", "furthest"}, std::to_string(coursework.furthest));
+        for (const auto& [key, answer] : coursework.answers)
+            text.set({"lesson", "answers", key}, quotedText(answer));
+    }
+    return readScenario(text.text());
+}
+
+} // namespace lab

@@ -1,0 +1,109 @@
+#include "core/scenario/settings.h"
+
+#include <algorithm>
+#include <array>
+#include <fmt/format.h>
+#include <stdexcept>
+
+namespace lab {
+
+bool Setting::isScalar() const {
+    return type() == ValueType::Duration || type() == ValueType::Count || type() == ValueType::Number ||
+           type() == ValueType::Distribution;
+}
+
+bool Setting::canChangeMidRun() const {
+    if (section() == Section::Incident)
+        return key != "from" && key != "until";
+    return section() != Section::Run;
+}
+
+std::string_view Setting::group() const {
+    const std::size_t dot = key.find('.');
+    return dot == std::string_view::npos ? std::string_view() : key.substr(0, dot);
+}
+
+Address Address::sibling(std::string_view key) const {
+    return addressOf(setting->section(), key, name, setting->section() == Section::Call ? other : "");
+}
+
+const Setting* findSetting(Section section, std::string_view key) {
+    for (const Setting& setting : settings())
+        if (setting.section() == section && setting.key == key)
+            return &setting;
+    return nullptr;
+}
+
+const Setting* groupSwitch(Section section, std::string_view group) {
+    for (const Setting& setting : settings())
+        if (setting.section() == section && !group.empty() && setting.group() == group)
+            return &setting;
+    return nullptr;
+}
+
+std::string_view sectionName(Section section) {
+    constexpr std::array<std::string_view, 5> names{"", "traffic", "service", "call", "incident"};
+    return names.at(static_cast<std::size_t>(section));
+}
+
+Address addressOf(Section section, std::string_view key, std::string name, std::string other) {
+    const Setting* setting = findSetting(section, key);
+    if (!setting)
+        throw std::logic_error(fmt::format("no setting {} in the table", key));
+    return {setting, std::move(name), std::move(other)};
+}
+
+Address addressOf(const Link& link, std::string_view key) {
+    return addressOf(Section::Call, key, link.caller, link.callee);
+}
+
+Value valueAt(const System& system, const Address& address) {
+    return address.setting->field.get(system, address);
+}
+
+void assign(System& system, const Address& address, const Value& value) {
+    address.setting->field.set(system, address, value);
+    for (const std::string_view key : rivalKeys(*address.setting)) {
+        const Address rival = address.sibling(key);
+        if (value != noneOf(*address.setting))
+            rival.setting->field.set(system, rival, noneOf(*rival.setting));
+    }
+}
+
+std::vector<std::string_view> rivalKeys(const Setting& setting) {
+    std::vector<std::string_view> keys;
+    if (setting.section() == Section::Traffic)
+        keys = {"every", "rate", "users"};
+    else if (setting.section() == Section::Incident)
+        keys = {"latency", "factor"};
+    if (std::erase(keys, setting.key) == 0)
+        keys.clear();
+    return keys;
+}
+
+Value noneOf(const Setting& setting) {
+    if (setting.type() == ValueType::Number)
+        return noNumber;
+    if (setting.type() == ValueType::Distribution)
+        return Latency::none();
+    return never;
+}
+
+Value defaultOf(const Setting& setting) {
+    System blank;
+    blank.traffics[""];
+    blank.services[""];
+    blank.incidents[""];
+    return valueAt(blank, {&setting});
+}
+
+std::string labelOf(const Address& address) {
+    const Setting& setting = *address.setting;
+    if (setting.section() == Section::Run)
+        return std::string(setting.label);
+    if (address.is("route"))
+        return fmt::format("{} route through {}", address.name, address.other);
+    return fmt::format("{} {}", setting.section() == Section::Call ? address.other : address.name, setting.label);
+}
+
+} // namespace lab

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// Every stated limit. They lie far above real use and keep a mistake from eating the machine.
+namespace lab::limits {
+
+inline constexpr std::size_t fileBytes = 2'000'000;
+inline constexpr std::size_t keyParts = 16;
+inline constexpr std::size_t nesting = 16;
+inline constexpr std::size_t nameBytes = 200;
+inline constexpr std::size_t services = 1'000;
+inline constexpr std::size_t traffics = 200;
+inline constexpr std::size_t links = 10'000;
+inline constexpr std::size_t incidents = 1'000;
+inline constexpr std::size_t changes = 1'000;
+inline constexpr std::size_t quantiles = 1'000;
+inline constexpr std::int64_t attempts = 200'000'000;
+inline constexpr std::size_t inFlight = 4'000'000;
+inline constexpr std::size_t sweepRuns = 100'000;
+inline constexpr std::size_t latencyFileBytes = 2'000'000'000;
+
+} // namespace lab::limits

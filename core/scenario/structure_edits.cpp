@@ -1,0 +1,323 @@
+#include "core/scenario/structure_edits.h"
+
+#include "core/scenario/input_error.h"
+#include "core/scenario/reader.h"
+#include "core/scenario/text.h"
+#include "core/scenario/validation.h"
+#include "core/scenario/value_text.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <functional>
+
+namespace lab {
+namespace {
+
+Path homeOf(Section section, const std::string& name) {
+    return {std::string(sectionName(section)), name};
+}
+
+bool isTaken(const System& system, Section section, const std::string& name) {
+    return section == Section::Incident ? system.incidents.contains(name)
+                                        : system.services.contains(name) || system.traffics.contains(name);
+}
+
+void requireNewName(const System& system, Section section, const std::string& name) {
+    if (const std::optional<std::string> fault = nameFault(name))
+        throw InputError(*fault);
+    if (isTaken(system, section, name))
+        throw InputError(fmt::format("the name \"{}\" is taken", name));
+}
+
+bool mentions(const Address& address, Section section, const std::string& name) {
+    if ((address.setting->section() == Section::Incident) != (section == Section::Incident))
+        return false;
+    return address.name == name || address.other == name;
+}
+
+/// Offers every name and route in the file to `revise`, and writes back the ones that it changes.
+void reviseMentions(TomlText& text, Scenario& scenario, const std::function<void(const Address&, Value&)>& revise) {
+    const auto offer = [&](const Path& prefix, const Address& address, Value& value) {
+        const Value old = value;
+        if (address.setting->type() == ValueType::Calls || address.setting->type() == ValueType::Name)
+            revise(address, value);
+        if (value != old)
+            text.set(prefix + pathOf(address), tomlText(*address.setting, value));
+    };
+    std::vector<Address> addresses;
+    for (const auto& entry : scenario.system.services)
+        addresses.push_back(addressOf(Section::Service, "calls", entry.first));
+    for (const auto& [name, traffic] : scenario.system.traffics) {
+        addresses.push_back(addressOf(Section::Traffic, "to", name));
+        for (const auto& route : traffic.routes)
+            addresses.push_back(addressOf(Section::Traffic, "route", name, route.first));
+    }
+    for (const auto& entry : scenario.system.incidents)
+        for (const std::string_view key : {"service", "traffic"})
+            addresses.push_back(addressOf(Section::Incident, key, entry.first));
+    for (const Address& address : addresses) {
+        Value value = valueAt(scenario.system, address);
+        offer({}, address, value);
+        assign(scenario.system, address, value);
+    }
+    for (auto& [address, value] : scenario.after)
+        offer({"after"}, address, value);
+    for (std::size_t index = 0; index < scenario.changes.size(); ++index)
+        for (auto& [address, value] : scenario.changes[index].sets)
+            offer({"change", std::to_string(index), "set"}, address, value);
+}
+
+const std::string& callerOf(const Address& route) {
+    return route.is("route") ? route.other : route.name;
+}
+
+void dropCallee(Value& value, const std::string& callee) {
+    if (auto* route = std::get_if<Route>(&value)) {
+        for (auto& step : *route)
+            std::erase(step, callee);
+        std::erase(*route, std::vector<std::string>());
+    }
+}
+
+template <class Unwanted>
+void dropSliders(TomlText& text, const View& view, Unwanted unwanted) {
+    std::vector<Address> sliders = view.sliders;
+    if (std::erase_if(sliders, unwanted) > 0)
+        writeSliders(text, sliders);
+}
+
+/// Finishes an edit that may have removed calls, whose settings and sliders go with them.
+ScenarioFile withCallsPruned(TomlText& text, const ScenarioFile& old, const Scenario& revised) {
+    const Graph graph(revised);
+    removeUnusedCalls(text, old.scenario, graph);
+    dropSliders(text, old.view, [&](const Address& slider) {
+        return slider.setting->section() == Section::Call && !graph.hasLink({slider.name, slider.other});
+    });
+    return readScenario(text.text());
+}
+
+/// Whether this part of a path, which may start with after or change.N.set, names a thing of this section.
+bool namesThing(const Path& path, std::size_t part, Section section) {
+    const std::size_t start = path[0] == "after" ? 1 : path[0] == "change" ? 3 : 0;
+    if (part <= start)
+        return false;
+    const std::string& kind = path[start];
+    const std::size_t place = part - start;
+    if (place == 1 && kind == sectionName(section))
+        return true;
+    return section != Section::Incident && ((kind == "call" && place <= 2) || (kind == "traffic" && place == 3 && path[part - 1] == "route") ||
+                                            (kind == "view" && place == 2 && path[1] == "position"));
+}
+
+} // namespace
+
+std::string freeName(const System& system, const std::string& wanted) {
+    std::string name = wanted;
+    for (int number = 2; isTaken(system, Section::Service, name) || isTaken(system, Section::Incident, name); ++number)
+        name = fmt::format("{}_{}", wanted, number);
+    return name;
+}
+
+ScenarioFile withService(const ScenarioFile& file, const std::string& name) {
+    requireNewName(file.scenario.system, Section::Service, name);
+    TomlText text(file.text);
+    writeSetting(text, addressOf(Section::Service, "latency", name), Latency{Latency::Shape::LogNormal, 20 * millisecond, 50 * millisecond});
+    return readScenario(text.text());
+}
+
+ScenarioFile withTraffic(const ScenarioFile& file, const std::string& name, const std::string& to) {
+    requireNewName(file.scenario.system, Section::Traffic, name);
+    TomlText text(file.text);
+    writeSetting(text, addressOf(Section::Traffic, "to", name), to);
+    writeSetting(text, addressOf(Section::Traffic, "rate", name), 5.0);
+    return readScenario(text.text());
+}
+
+ScenarioFile withIncident(const ScenarioFile& file, const std::string& name, const std::string& service, TimeRange window) {
+    requireNewName(file.scenario.system, Section::Incident, name);
+    TomlText text(file.text);
+    writeSetting(text, addressOf(Section::Incident, "service", name), service);
+    writeSetting(text, addressOf(Section::Incident, "kind", name), static_cast<std::int64_t>(IncidentKind::Slow));
+    writeSetting(text, addressOf(Section::Incident, "latency", name), Latency::fixed(10 * second));
+    return withIncidentWindow(readScenario(text.text()), name, window);
+}
+
+ScenarioFile withIncidentKind(const ScenarioFile& file, const std::string& name, IncidentKind kind) {
+    const System& system = file.scenario.system;
+    const Incident& incident = system.incidents.at(name);
+    TomlText text(file.text);
+    const auto write = [&](std::string_view key, const Value& value) { writeSetting(text, addressOf(Section::Incident, key, name), value); };
+    write("kind", static_cast<std::int64_t>(kind));
+    if (kind == IncidentKind::Surge) {
+        write("traffic", incident.traffic.empty() ? system.traffics.begin()->first : incident.traffic);
+        write("factor", incident.factor == noNumber ? 3.0 : incident.factor);
+    } else {
+        text.remove({"incident", name, "traffic"});
+        if (incident.service.empty())
+            write("service", system.services.begin()->first);
+    }
+    if (incident.latency.isNone() && (kind == IncidentKind::Trickle || (kind == IncidentKind::Slow && incident.factor == noNumber)))
+        write("latency", Latency::fixed(3 * second));
+    if (kind == IncidentKind::Trickle && incident.gap == never)
+        write("gap", 200 * millisecond);
+    return readScenario(text.text());
+}
+
+ScenarioFile withIncidentWindow(const ScenarioFile& file, const std::string& name, TimeRange window) {
+    return withSettings(file, {{addressOf(Section::Incident, "from", name), window.from},
+                               {addressOf(Section::Incident, "until", name), window.until}});
+}
+
+ScenarioFile withRenamed(const ScenarioFile& file, Section section, const std::string& name, const std::string& newName) {
+    if (newName == name)
+        return file;
+    requireNewName(file.scenario.system, section, newName);
+    TomlText text(file.text);
+    const auto rename = [&](std::string& mention) { mention = mention == name ? newName : mention; };
+    if (section != Section::Incident) {
+        Scenario scenario = file.scenario;
+        reviseMentions(text, scenario, [&](const Address&, Value& value) {
+            if (auto* mention = std::get_if<std::string>(&value))
+                rename(*mention);
+            else
+                for (auto& step : std::get<Route>(value))
+                    std::ranges::for_each(step, rename);
+        });
+        for (std::size_t index = 0; index < scenario.changes.size(); ++index)
+            if (scenario.changes[index].restart == name)
+                text.set({"change", std::to_string(index), "restart"}, quotedText(newName));
+        if (file.view.pool == name || file.view.traffic == name)
+            text.set({"view", section == Section::Service ? "pool" : "traffic"}, quotedText(newName));
+    }
+    std::vector<Address> sliders = file.view.sliders;
+    for (Address& slider : sliders)
+        if (mentions(slider, section, name)) {
+            rename(slider.name);
+            rename(slider.other);
+        }
+    if (sliders != file.view.sliders)
+        writeSliders(text, sliders);
+    text.renameKeys([&](const Path& path, std::size_t part) { return path[part] == name && namesThing(path, part, section); }, newName);
+    return readScenario(text.text());
+}
+
+ScenarioFile withDuplicate(const ScenarioFile& file, Section section, const std::string& name, const std::string& copyName) {
+    const System& system = file.scenario.system;
+    requireNewName(system, section, copyName);
+    TomlText text(file.text);
+    text.addTable(homeOf(section, copyName));
+    const auto copy = [&](const Address& address) {
+        if (const Value value = valueAt(system, address); address.is("route") || value != defaultOf(*address.setting))
+            writeSetting(text, {address.setting, copyName, address.other}, value);
+    };
+    std::vector<std::string> callees;
+    if (section != Section::Incident)
+        callees = section == Section::Service ? calleesOf(system.services.at(name).calls) : std::vector{system.traffics.at(name).to};
+    for (const Setting& setting : settings()) {
+        if (setting.section() == Section::Call)
+            for (const std::string& callee : callees)
+                copy({&setting, name, callee});
+        else if (setting.section() == section && setting.key == "route")
+            for (const auto& route : system.traffics.at(name).routes)
+                copy({&setting, name, route.first});
+        else if (setting.section() == section)
+            copy({&setting, name});
+    }
+    if (section == Section::Incident)
+        writeSetting(text, addressOf(section, "kind", copyName), valueAt(system, addressOf(section, "kind", name)));
+    return readScenario(text.text());
+}
+
+ScenarioFile without(const ScenarioFile& file, Section section, const std::string& name) {
+    const System& system = file.scenario.system;
+    if (section == Section::Traffic && system.traffics.size() == 1)
+        throw InputError("a scenario needs some traffic, and this is its last");
+    ScenarioFile rest = file;
+    if (section != Section::Incident) {
+        for (const auto& [trafficName, traffic] : system.traffics)
+            if (traffic.to == name)
+                throw InputError(fmt::format("{} enters at {}; send it elsewhere or delete it first", trafficName, name));
+        for (const auto& [incidentName, incident] : system.incidents)
+            if (incident.service == name || incident.traffic == name)
+                rest = without(rest, Section::Incident, incidentName);
+        for (const Link& link : Graph(rest.scenario).links)
+            if (section == Section::Service && system.services.contains(link.caller) && (link.callee == name || link.caller == name))
+                rest = withoutCall(rest, link);
+    }
+    TomlText text(rest.text);
+    for (const Path& prefix : {Path(), Path{"after"}}) {
+        text.remove(prefix + homeOf(section, name));
+        if (section == Section::Incident)
+            continue;
+        text.remove(prefix + Path{"call", name});
+        for (const auto& entry : system.traffics)
+            text.remove(prefix + Path{"traffic", entry.first, "route", name});
+    }
+    removeChanges(text, rest.scenario, [&](const Change& change, const Address* set) {
+        return set ? mentions(*set, section, name) : section == Section::Service && change.restart == name;
+    });
+    dropSliders(text, rest.view, [&](const Address& slider) { return mentions(slider, section, name); });
+    if (section != Section::Incident)
+        text.remove({"view", "position", name});
+    if (section != Section::Incident && (rest.view.pool == name || rest.view.traffic == name))
+        text.remove({"view", section == Section::Service ? "pool" : "traffic"});
+    return readScenario(text.text());
+}
+
+ScenarioFile withCall(const ScenarioFile& file, const Link& link) {
+    const System& system = file.scenario.system;
+    if (!system.services.contains(link.callee))
+        throw InputError(fmt::format("{} is traffic, and only a service can be called", link.callee));
+    if (system.traffics.contains(link.caller))
+        return withDesign(file, addressOf(Section::Traffic, "to", link.caller), link.callee);
+    if (Graph(file.scenario).hasLink(link))
+        throw InputError(fmt::format("{} calls {} already", link.caller, link.callee));
+    TomlText text(file.text);
+    Scenario scenario = file.scenario;
+    // A traffic with a route of its own keeps it, unless every traffic here has one and the call would go unused.
+    const bool allRouted = std::ranges::all_of(system.traffics, [&](const auto& entry) {
+        return entry.second.routes.contains(link.caller) || std::ranges::count(servicesReached(system, entry.first), link.caller) == 0;
+    });
+    reviseMentions(text, scenario, [&](const Address& address, Value& value) {
+        if (auto* route = std::get_if<Route>(&value); route && callerOf(address) == link.caller && (allRouted || address.is("calls")))
+            route->push_back({link.callee});
+    });
+    return readScenario(text.text());
+}
+
+ScenarioFile withoutCall(const ScenarioFile& file, const Link& link) {
+    if (file.scenario.system.traffics.contains(link.caller))
+        throw InputError("traffic has to enter somewhere; drag it to another service, or delete the traffic");
+    TomlText text(file.text);
+    Scenario scenario = file.scenario;
+    reviseMentions(text, scenario, [&](const Address& address, Value& value) {
+        if (callerOf(address) == link.caller)
+            dropCallee(value, link.callee);
+    });
+    return withCallsPruned(text, file, scenario);
+}
+
+ScenarioFile withDesign(const ScenarioFile& file, const Address& address, const Value& value) {
+    if (address.setting->section() == Section::Incident && address.is("kind"))
+        return withIncidentKind(file, address.name, static_cast<IncidentKind>(std::get<std::int64_t>(value)));
+    TomlText text(file.text);
+    writeSetting(text, address, value);
+    Scenario scenario = file.scenario;
+    assign(scenario.system, address, value);
+    if (address.setting->section() == Section::Traffic) {
+        const Traffic& traffic = scenario.system.traffics.at(address.name);
+        if (traffic.users != unlimited && traffic.think.isNone())
+            writeSetting(text, address.sibling("think"), Latency::fixed(second));
+        if (traffic.rate == noNumber && !address.is("ramp_to"))
+            text.remove(pathOf(address.sibling("ramp_to")));
+    }
+    return withCallsPruned(text, file, scenario);
+}
+
+ScenarioFile withPosition(const ScenarioFile& file, const std::string& name, double x, double y) {
+    TomlText text(file.text);
+    text.set({"view", "position", name}, fmt::format("[{}, {}]", formatNumber(x, 0), formatNumber(y, 0)));
+    return readScenario(text.text());
+}
+
+} // namespace lab

@@ -1,0 +1,143 @@
+#pragma once
+
+#include "core/scenario/latency.h"
+
+#include <map>
+
+namespace lab {
+
+/// "none", for a setting that is a real number.
+inline constexpr double noNumber = std::numeric_limits<double>::infinity();
+
+/// Steps in order; the callees of one step are called in parallel.
+using Route = std::vector<std::vector<std::string>>;
+
+enum class QueueOrder : std::uint8_t { Fifo, Lifo };
+enum class Budget : std::uint8_t { Ignore, ClipRead, Enforce };
+enum class Balance : std::uint8_t { RoundRobin, Random, LeastBusy };
+enum class Jitter : std::uint8_t { None, Full, Equal, Decorrelated };
+enum class IncidentKind : std::uint8_t {
+    Slow,
+    Hang,
+    Unreachable,
+    Refused,
+    Errors,
+    Trickle,
+    LostReply,
+    Leak,
+    Surge,
+    Flush
+};
+
+// The table in settings.cpp says what each field means.
+
+struct Traffic {
+    std::string to;
+    Time every = never;
+    double rate = noNumber;
+    std::int64_t users = unlimited;
+    Latency think = Latency::none();
+    Time start = 0;
+    Time until = never;
+    std::int64_t batch = 1;
+    double rampTo = noNumber;
+    Time deadline = never;
+    std::map<std::string, Route> routes;
+
+    /// Requests per second at the start. For a closed loop, the most that its users can send.
+    double requestRate() const;
+    bool operator==(const Traffic&) const = default;
+};
+
+struct Service {
+    Latency latency;
+    Latency connect;
+    bool writes = false;
+    double contention = 0;
+    std::int64_t threads = unlimited;
+    std::int64_t queue = unlimited;
+    QueueOrder queueOrder = QueueOrder::Fifo;
+    Time queueTimeout = never;
+    Time idleTimeout = never;
+    Route calls;
+    Budget budget = Budget::Ignore;
+    Time reserve = 0;
+    double rateLimit = noNumber;
+    std::int64_t replicas = 1;
+    Balance balance = Balance::RoundRobin;
+
+    bool operator==(const Service&) const = default;
+};
+
+struct CallPolicy {
+    Time connectTimeout = never;
+    Time readTimeout = never;
+    Time totalTimeout = never;
+    bool deferred = false;
+    std::int64_t retries = 0;
+    Time backoff = 0;
+    Time backoffCap = never;
+    Jitter jitter = Jitter::None;
+    std::int64_t retryTokens = unlimited;
+    double retryRefill = 0.1;
+    std::int64_t breakerWindow = unlimited;
+    double breakerThreshold = 0.5;
+    Time breakerOpenFor = 5 * second;
+    std::int64_t breakerProbes = 1;
+    std::int64_t bulkhead = unlimited;
+    Time hedgeAfter = never;
+    Latency fallback = Latency::none();
+    bool idempotencyKey = false;
+    Time reconcileAfter = never;
+    std::int64_t cacheKeys = unlimited;
+    Time cacheTtl = minute;
+    bool cacheServeStale = false;
+    Time cacheErrorsFor = never;
+
+    /// What ends an attempt when the callee goes silent.
+    Time limit() const { return readTimeout < totalTimeout ? readTimeout : totalTimeout; }
+    bool hasBreaker() const { return breakerWindow != unlimited; }
+    bool hasCache() const { return cacheKeys != unlimited; }
+    bool operator==(const CallPolicy&) const = default;
+};
+
+struct Incident {
+    std::string service;
+    std::string traffic;
+    IncidentKind kind = IncidentKind::Slow;
+    Time from = 0;
+    Time until = never;
+    double share = 1;
+    std::int64_t replica = unlimited;
+    Latency latency = Latency::none();
+    double factor = noNumber;
+    Time gap = never;
+
+    TimeRange window() const { return {from, until}; }
+    bool operator==(const Incident&) const = default;
+};
+
+/// One edge of the call graph. The caller is a service or a traffic.
+struct Link {
+    std::string caller;
+    std::string callee;
+
+    std::string name() const { return caller + ">" + callee; }
+    auto operator<=>(const Link&) const = default;
+};
+
+/// Every setting of one world at one moment.
+struct System {
+    Time duration = 0;
+    std::int64_t seed = 1;
+    std::map<std::string, Traffic> traffics;
+    std::map<std::string, Service> services;
+    std::map<Link, CallPolicy> calls;
+    std::map<std::string, Incident> incidents;
+
+    const CallPolicy& policy(const Link& link) const;
+    const Route& route(const std::string& traffic, const std::string& service) const;
+    bool operator==(const System&) const = default;
+};
+
+} // namespace lab

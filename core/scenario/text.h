@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lab {
+
+std::string_view trimmed(std::string_view text);
+std::string lowered(std::string_view text);
+std::string replaced(std::string text, std::string_view from, std::string_view to);
+std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+/// "a", "a and b", "a, b and c".
+std::string listed(const std::vector<std::string>& parts, std::string_view conjunction = "and");
+
+/// The whole text as a finite number with a decimal point, in any locale.
+std::optional<double> parseNumber(std::string_view text);
+/// As people type it: a decimal comma is accepted, unless it could be a thousands separator.
+double parseTypedNumber(std::string_view text);
+/// Without trailing zeros or an exponent.
+std::string formatNumber(double number, int decimals = 3);
+/// 50000 as "50,000", for sentences.
+std::string formatCount(long long count);
+double roundedToDigits(double number, int digits);
+
+/// "; did you mean x?" for the nearest candidate, or nothing when there are none.
+std::string suggestion(std::string_view given, const std::vector<std::string>& candidates);
+
+} // namespace lab

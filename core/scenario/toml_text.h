@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/scenario/outline.h"
+
+namespace lab {
+
+/// Edits valid TOML in place, so that comments and layout survive. Values are given as TOML text.
+class TomlText {
+public:
+    explicit TomlText(std::string text);
+
+    const std::string& text() const { return text_; }
+    /// Whether there is anything at or below the path.
+    bool has(const Path& path) const;
+    void set(const Path& path, const std::string& value);
+    /// Adds an empty table, unless it is there already.
+    void addTable(const Path& path);
+    /// Removes everything at or below the path. Whole-line comments stay.
+    void remove(const Path& path);
+    /// Adds an item to a top-level list of tables.
+    void append(const std::string& list, const std::vector<std::string>& assignments);
+
+    /// Respells every key part for which `matches(path, index of the part)` holds.
+    template <class Matches>
+    void renameKeys(Matches matches, const std::string& name) {
+        std::vector<Splice> splices;
+        for (const Statement& statement : outline_)
+            for (std::size_t part = statement.scope; part < statement.path.size(); ++part)
+                if (matches(statement.path, part))
+                    splices.push_back({statement.keys[part - statement.scope], keyText({name})});
+        apply(splices);
+    }
+
+private:
+    struct Splice {
+        TextSpan span;
+        std::string replacement;
+    };
+
+    void apply(const std::vector<Splice>& splices);
+    void insert(const Path& path, const std::string& value);
+    void insertInto(const Statement* table, const Statement* after, const std::string& assignment);
+    void appendSection(const std::string& header, const std::vector<std::string>& assignments);
+    TextSpan removalSpan(const Statement& statement) const;
+    std::size_t endOfLine(std::size_t from) const;
+    const Statement* find(const Path& path) const;
+
+    std::string text_;
+    std::string newline_;
+    std::vector<Statement> outline_;
+};
+
+} // namespace lab
