@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/scenario/system.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lab {
+
+/// Lets successes pay for retries, so that retrying stops when nothing succeeds.
+class RetryBudget {
+public:
+    bool spendToken(const CallPolicy& policy) {
+        if (policy.retryTokens == unlimited)
+            return true;
+        if (policy.retryTokens * token - spent_ < token)
+            return false;
+        spent_ += token;
+        return true;
+    }
+
+    void recordSuccess(const CallPolicy& policy) {
+        if (spent_ > 0)
+            spent_ = std::max<std::int64_t>(0, spent_ - std::llround(policy.retryRefill * token));
+    }
+
+private:
+    /// Counting in millionths makes ten refills of 0.1 exactly one token.
+    static constexpr std::int64_t token = 1'000'000;
+    std::int64_t spent_ = 0;
+};
+
+} // namespace lab

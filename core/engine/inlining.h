@@ -1,0 +1,12 @@
+#pragma once
+
+// One request passes through some forty small functions. Left to itself the compiler keeps most of them apart, and
+// the calls then cost more than the work. A stage is compiled with everything below it folded in, as far as the next
+// stage or something rare.
+#if defined(__GNUC__)
+#define LAB_STAGE [[gnu::flatten, gnu::noinline]]
+#define LAB_RARE [[gnu::noinline]]
+#else
+#define LAB_STAGE
+#define LAB_RARE
+#endif

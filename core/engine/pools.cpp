@@ -1,0 +1,85 @@
+#include "core/engine/simulation.h"
+
+namespace lab::engine {
+
+void Simulation::enterPool(Attempt& attempt) {
+    const Service& settings = attempt.servicePlan->settings;
+    const Pool& pool = *attempt.pool;
+    if (pool.busy < settings.threads)
+        startWork(attempt);
+    else if (pool.queued < settings.queue)
+        enqueue(attempt);
+    else
+        finishEarly(attempt, Outcome::Rejected, Finish::QueueFull);
+}
+
+LAB_STAGE void Simulation::enqueue(Attempt& attempt) {
+    Pool& pool = *attempt.pool;
+    recorder_.queueChanging(*attempt.service, pool, now_);
+    ++pool.queued;
+    attempt.next = nullptr;
+    attempt.previous = std::exchange(pool.newest, &attempt);
+    (attempt.previous ? attempt.previous->next : pool.oldest) = &attempt;
+    attempt.stage = Attempt::Stage::Queued;
+    attempt.expiryAt = std::min(plus(now_, attempt.servicePlan->settings.queueTimeout), attempt.expiryAt);
+    rest(attempt);
+}
+
+void Simulation::dequeue(Attempt& attempt) {
+    Pool& pool = *attempt.pool;
+    recorder_.queueChanging(*attempt.service, pool, now_);
+    --pool.queued;
+    (attempt.previous ? attempt.previous->next : pool.oldest) = attempt.next;
+    (attempt.next ? attempt.next->previous : pool.newest) = attempt.previous;
+}
+
+/// The attempt may be gone when this returns.
+void Simulation::freeSlot(Attempt& attempt) {
+    ServiceState& service = *attempt.service;
+    Pool& pool = *attempt.pool;
+    recorder_.slotReleased(attempt, now_);
+    attempt.stage = Attempt::Stage::Over;
+    rest(attempt);
+    --pool.busy;
+    if (pool.fullSince != never || pool.queued > 0)
+        drain(service, pool);
+}
+
+LAB_RARE void Simulation::leak(Attempt& attempt) {
+    attempt.stage = Attempt::Stage::Leaked;
+    attempt.leakedAt = now_;
+    attempt.stepAt = plus(now_, attempt.service->plan->settings.idleTimeout);
+    rest(attempt);
+}
+
+LAB_RARE void Simulation::reclaim(Attempt& leaked) {
+    recorder_.mark(leaked, &Span::released, now_);
+    leaked.stepAt = never;
+    freeSlot(leaked);
+}
+
+/// Hands free threads to the queue. Work that ends at once frees its thread inside this loop, not in a nested one.
+LAB_STAGE void Simulation::drain(ServiceState& service, Pool& pool) {
+    const Service& settings = service.plan->settings;
+    if (pool.draining)
+        return;
+    pool.draining = true;
+    while (pool.queued > 0 && pool.busy < settings.threads) {
+        Attempt& attempt = settings.queueOrder == QueueOrder::Fifo ? *pool.oldest : *pool.newest;
+        dequeue(attempt);
+        attempt.expiryAt = attempt.servicePlan->settings.budget == Budget::Enforce ? attempt.deadline : never;
+        startWork(attempt);
+    }
+    pool.draining = false;
+    noteFullness(service, pool);
+}
+
+void Simulation::noteFullness(ServiceState& service, Pool& pool) {
+    const Service& settings = service.plan->settings;
+    if (pool.busy >= settings.threads && pool.replica < settings.replicas)
+        pool.fullSince = std::min(pool.fullSince, now_);
+    else
+        recorder_.poolWasFull(service, std::exchange(pool.fullSince, never), now_);
+}
+
+} // namespace lab::engine
