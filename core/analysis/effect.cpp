@@ -1,0 +1,164 @@
+#include "core/analysis/effect.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace lab {
+namespace {
+
+bool isAnyOf(const Address& address, std::initializer_list<std::string_view> keys) {
+    return std::ranges::count(keys, address.setting->key) > 0;
+}
+
+bool hasIncident(const System& system, const std::string& service, IncidentKind kind) {
+    return std::ranges::any_of(system.incidents, [&](const auto& entry) {
+        return entry.second.service == service && entry.second.kind == kind;
+    });
+}
+
+std::string whyCallInert(const System& system, const Address& address) {
+    const CallPolicy& policy = system.policy({address.name, address.other});
+    const Setting* onOff = groupSwitch(Section::Call, address.setting->group());
+    if (onOff && onOff != address.setting && valueAt(system, address.sibling(onOff->key)) == noneOf(*onOff))
+        return fmt::format("No effect until {} is set.", onOff->label);
+    if (policy.retries == 0 &&
+        (isAnyOf(address, {"backoff", "backoff_cap", "jitter"}) || address.setting->group() == "retry_budget"))
+        return "No effect without retries.";
+    if (policy.backoff == 0 && isAnyOf(address, {"backoff_cap", "jitter"}))
+        return "No effect without a backoff.";
+    const Service& callee = system.services.at(address.other);
+    if (address.is("idempotency_key") && !callee.writes)
+        return fmt::format("No effect: {} does not write.", address.other);
+    if (address.is("connect_timeout") && callee.connect.longest() == 0 &&
+        !hasIncident(system, address.other, IncidentKind::Unreachable))
+        return fmt::format("No effect here: {} connects at once.", address.other);
+    if (policy.deferred && isAnyOf(address, {"fallback", "reconcile_after"}))
+        return "No effect: nobody waits for a deferred call.";
+    return "";
+}
+
+std::string whyServiceInert(const System& system, const Address& address) {
+    const Service& service = system.services.at(address.name);
+    if (service.threads == unlimited && isAnyOf(address, {"queue", "queue_order", "queue_timeout"}))
+        return "No effect without a limit on threads.";
+    if (service.queue == 0 && isAnyOf(address, {"queue_order", "queue_timeout"}))
+        return "No effect without a queue.";
+    if (address.is("reserve") && service.budget == Budget::Ignore)
+        return "No effect while the budget is ignore.";
+    if (address.is("balance") && service.replicas == 1)
+        return "No effect with one replica.";
+    if (address.is("idle_timeout") && !hasIncident(system, address.name, IncidentKind::Leak))
+        return "No effect here: nothing leaks.";
+    const bool anyDeadline =
+        std::ranges::any_of(system.traffics, [](const auto& entry) { return entry.second.deadline != never; }) ||
+        std::ranges::any_of(system.calls, [](const auto& entry) { return entry.second.totalTimeout != never; });
+    if (isAnyOf(address, {"budget", "reserve"}) && !anyDeadline)
+        return "No effect until there is a deadline.";
+    return "";
+}
+
+} // namespace
+
+std::string whyInert(const System& system, const Address& address) {
+    if (address.setting->section() == Section::Call)
+        return whyCallInert(system, address);
+    if (address.setting->section() != Section::Service)
+        return "";
+    const bool replaced = address.is("latency") && std::ranges::any_of(system.incidents, [&](const auto& entry) {
+                              const Incident& incident = entry.second;
+                              return incident.service == address.name && incident.kind == IncidentKind::Slow &&
+                                     !incident.latency.isNone() && incident.from == 0 && incident.until == never &&
+                                     incident.share == 1 && incident.replica == unlimited;
+                          });
+    return replaced ? "The incident replaces it. Try Healthy day." : whyServiceInert(system, address);
+}
+
+std::string whyIdle(const System& system, const Address& address, const Run& run, const Graph& graph) {
+    if (!address.setting->isScalar() || valueAt(system, address) == noneOf(*address.setting))
+        return "";
+    if (address.setting->section() == Section::Traffic && address.is("deadline")) {
+        const Traffic& traffic = system.traffics.at(address.name);
+        if (run.traffics[graph.trafficIndex(address.name)].count(Outcome::Timeout) == 0)
+            return "No request takes this long.";
+        if (run.links[graph.linkIndex({address.name, traffic.to})].timeouts() == 0)
+            return "A shorter timeout always fires first.";
+        if (system.services.at(traffic.to).budget == Budget::Ignore && !system.route(address.name, traffic.to).empty())
+            return fmt::format("Frees only the client: {} ignores it.", traffic.to);
+    }
+    if (const Link link{address.name, address.other};
+        address.setting->section() == Section::Call && graph.hasLink(link)) {
+        const LinkTally& tally = run.links[graph.linkIndex(link)];
+        if (isAnyOf(address, {"read_timeout", "total_timeout"}) && tally.timeouts() == tally.clipped)
+            return tally.clipped > 0 ? "The deadline always fires first." : "It never fires in this run.";
+        if (address.is("breaker.window") && tally.breakerOpenings == 0)
+            return "The breaker never opens in this run.";
+        if (address.is("bulkhead") && tally.count(CallEvent::BulkheadRefusal) == 0)
+            return "It is never full in this run.";
+    }
+    return "";
+}
+
+bool isRelevant(const System& system, const Address& address) {
+    if (address.setting->section() == Section::Traffic) {
+        const Traffic& traffic = system.traffics.at(address.name);
+        return !(address.is("think") && traffic.users == unlimited) &&
+               !(address.is("ramp_to") && traffic.rate == noNumber);
+    }
+    if (address.setting->section() != Section::Incident)
+        return true;
+    const IncidentKind kind = system.incidents.at(address.name).kind;
+    if (kind == IncidentKind::Surge)
+        return isAnyOf(address, {"kind", "traffic", "factor", "from", "until"});
+    if (kind == IncidentKind::Flush)
+        return isAnyOf(address, {"kind", "service", "from"});
+    if (isAnyOf(address, {"latency", "factor", "gap"}))
+        return kind == IncidentKind::Slow ? !address.is("gap") : kind == IncidentKind::Trickle && !address.is("factor");
+    return !address.is("traffic");
+}
+
+std::vector<Address> naturalSliders(const Scenario& scenario) {
+    const System& system = scenario.system;
+    const Graph graph(scenario);
+    std::vector<Address> sliders;
+    const auto add = [&](const Address& address) {
+        if (sliders.size() < 5 && std::ranges::count(sliders, address) == 0)
+            sliders.push_back(address);
+    };
+    for (const auto& [name, incident] : system.incidents) {
+        for (const Link& link : graph.links)
+            if (link.callee == incident.service)
+                add(addressOf(link, "read_timeout"));
+        for (const std::string& traffic : graph.traffics)
+            if (std::ranges::count(servicesReached(system, traffic), incident.service) > 0)
+                add(addressOf(Section::Traffic, "deadline", traffic));
+        if (!incident.latency.isNone())
+            add(addressOf(Section::Incident, "latency", name));
+    }
+    for (const Override& set : scenario.after)
+        add(set.address);
+    for (const Link& link : graph.links)
+        if (sliders.size() < 3 && (system.services.contains(link.caller) || graph.links.size() < 3))
+            add(addressOf(link, "read_timeout"));
+    return sliders;
+}
+
+std::vector<Address> settingsOf(const System& system, Section section, const std::string& name,
+                                const std::string& other) {
+    std::vector<Address> addresses;
+    for (const Setting& setting : settings()) {
+        if (setting.section() != section)
+            continue;
+        if (setting.key != "route") {
+            if (const Address address{&setting, name, other}; isRelevant(system, address))
+                addresses.push_back(address);
+            continue;
+        }
+        for (const std::string& service : servicesReached(system, name))
+            if (service == system.traffics.at(name).to || !system.route(name, service).empty() ||
+                !system.services.at(service).calls.empty())
+                addresses.push_back({&setting, name, service});
+    }
+    return addresses;
+}
+
+} // namespace lab

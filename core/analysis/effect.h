@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/engine/simulate.h"
+
+namespace lab {
+
+/// Why moving this setting can change nothing, given the others. Empty when it can matter.
+std::string whyInert(const System& system, const Address& address);
+/// Why its present value did nothing in this run. Empty when it did something, or when that cannot be told.
+std::string whyIdle(const System& system, const Address& address, const Run& run, const Graph& graph);
+/// Whether the setting belongs with the others at all: a trickle has a gap, and a hang has none.
+bool isRelevant(const System& system, const Address& address);
+
+/// The sliders to show first when the author has chosen none.
+std::vector<Address> naturalSliders(const Scenario& scenario);
+/// Every setting of one traffic, service, call or incident that is relevant to it.
+std::vector<Address> settingsOf(const System& system, Section section, const std::string& name,
+                                const std::string& other = {});
+
+} // namespace lab

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/engine/simulate.h"
+
+#include <list>
+#include <memory>
+#include <mutex>
+
+namespace lab {
+
+inline constexpr std::int64_t healthyCalls = 50'000;
+
+/// The system run with no incident for long enough to see each call 50,000 times, on a seed of its own. A call too rare
+/// to get there within three million attempts in all has fewer samples.
+struct HealthyDay {
+    Graph graph;
+    Run run;
+
+    /// Null if nothing makes that call.
+    const LinkTally* find(const Link& link) const;
+    /// Of the wait for a reply. Zero for a call with no samples.
+    Time replyP99(const Link& link) const;
+    /// The share of attempts that timed out, from 0 to 1.
+    double cutShare(const Link& link) const;
+};
+
+/// Measures healthy days and remembers the latest few. Safe to share between threads.
+class HealthyDays {
+public:
+    /// With every timeout and deadline lifted: how long calls really take.
+    std::shared_ptr<const HealthyDay> unlimited(const System& system, const CancelFlag* cancel = nullptr);
+    /// With the timeouts, deadlines and budgets in force: what they cost.
+    std::shared_ptr<const HealthyDay> limited(const System& system, const CancelFlag* cancel = nullptr);
+
+private:
+    std::shared_ptr<const HealthyDay> measure(const System& system, std::int64_t samples, const CancelFlag* cancel);
+
+    struct Entry {
+        System system;
+        std::int64_t samples;
+        std::shared_ptr<const HealthyDay> day;
+    };
+    std::mutex mutex_;
+    std::list<Entry> recent_;
+};
+
+/// Rounds up to a figure that a person would type, forgiving the 2 % by which a measured p99 can be off.
+Time tidyTimeout(Time least);
+/// The course's rule: twice the healthy p99.
+Time twiceP99(Time healthyP99);
+/// The other rule: the latency that this share of calls exceeds, times the padding.
+Time timeoutForFalseRate(const Latencies& latencies, double falseRate, double padding);
+/// A percentile means little until about ten samples lie beyond it.
+std::int64_t samplesNeededFor(Share share);
+
+} // namespace lab

@@ -1,0 +1,156 @@
+#include "core/analysis/replay/waterfall.h"
+
+#include "core/analysis/replay/story.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace lab {
+namespace {
+
+using Phase = Waterfall::Phase;
+using Mark = Waterfall::Mark;
+
+class Builder {
+public:
+    Builder(const RequestTrace& trace, const Graph& graph, bool callerOnly)
+        : trace_(trace), graph_(graph), callerOnly_(callerOnly) {}
+
+    Waterfall build() {
+        addChildren(untraced, 0);
+        return std::move(result_);
+    }
+
+private:
+    Time since(Time time) {
+        if (time == never)
+            return never;
+        result_.end = std::max(result_.end, time - trace_.request.arrived);
+        return time - trace_.request.arrived;
+    }
+
+    void addBar(Phase phase, Time from, Time until, Time callerLeft = never) {
+        if (from < std::min(until, callerLeft))
+            result_.rows.back().bars.push_back({phase, since(from), since(std::min(until, callerLeft)), false});
+        if (std::max(from, callerLeft) < until && !callerOnly_)
+            result_.rows.back().bars.push_back({phase, since(std::max(from, callerLeft)), since(until), true});
+    }
+
+    void addFlag(Mark mark, Time at, std::string_view text) {
+        if (at != never)
+            result_.rows.back().flags.push_back({mark, since(at), std::string(text)});
+    }
+
+    void addChildren(std::int32_t parent, int depth) {
+        constexpr std::size_t mostRows = 200;
+        auto note = trace_.notes.begin();
+        const auto addNotesUpTo = [&](Time time) {
+            for (; note != trace_.notes.end() && note->from <= time && result_.rows.size() < mostRows; ++note)
+                if (note->parent == parent)
+                    addNote(*note, depth);
+        };
+        for (auto span = trace_.spans.upper_bound(parent); span != trace_.spans.end() && result_.rows.size() < mostRows;
+             ++span) {
+            if (span->second.parent != parent)
+                continue;
+            addNotesUpTo(span->second.sent);
+            addSpan(span->second, depth);
+            if (!callerOnly_ || depth == 0)
+                addChildren(span->first, depth + 1);
+        }
+        addNotesUpTo(never);
+    }
+
+    void addNote(const CallNote& note, int depth) {
+        result_.rows.push_back({graph_.links[note.link].callee, depth});
+        if (note.event == CallEvent::Backoff || note.event == CallEvent::Fallback)
+            addBar(note.event == CallEvent::Backoff ? Phase::Backoff : Phase::Fallback, note.from, note.until);
+        addFlag(Mark::Note, note.event == CallEvent::Pending ? note.from : note.until, nameOf(note.event));
+        if (note.event == CallEvent::Backoff && note.from == note.until)
+            result_.rows.pop_back();
+    }
+
+    void addSpan(const Span& span, int depth) {
+        std::string label = graph_.services[span.service];
+        if (span.retry > 0)
+            label += fmt::format(", retry {}", span.retry);
+        if (span.hedge || span.deferred)
+            label += span.hedge ? ", hedge" : ", deferred";
+        result_.rows.push_back({label, depth});
+        if (isTimeout(span.ending))
+            addFlag(Mark::Timer, span.left, callerOnly_ ? "timeout" : nameOf(span.ending));
+        if (callerOnly_) {
+            addBar(Phase::Waiting, span.sent, span.left);
+            return;
+        }
+        addBar(Phase::Handshake, span.sent, std::min(span.arrived, span.left));
+        addBar(Phase::Queue, span.arrived, std::min(span.started, span.finished), span.left);
+        addBar(Phase::Work, span.started, std::min(span.workEnded, span.finished), span.left);
+        addBar(Phase::Waiting, span.workEnded, span.finished, span.left);
+        addFlag(Mark::Commit, span.committed, "committed");
+        if (span.finish > Finish::CallFailed)
+            addFlag(Mark::Failure, span.finished, nameOf(span.finish));
+        else if (span.wasHitBy(IncidentKind::LostReply) && succeeded(span.outcome))
+            addFlag(Mark::Failure, span.finished, "reply lost");
+        if (span.started != never && span.released > span.finished)
+            addFlag(Mark::Failure, span.finished, "slot leaked");
+    }
+
+    const RequestTrace& trace_;
+    const Graph& graph_;
+    bool callerOnly_;
+    Waterfall result_;
+};
+
+} // namespace
+
+std::optional<RequestTrace> findRequest(const Trace& trace, std::uint64_t key) {
+    constexpr std::size_t mostItems = 5000;
+    const auto request = std::ranges::find(trace.requests, key, &RequestRecord::key);
+    if (request == trace.requests.end())
+        return std::nullopt;
+    const auto index = static_cast<std::int32_t>(request - trace.requests.begin());
+    RequestTrace found{*request, {}, {}};
+    for (auto span = std::ranges::lower_bound(trace.spans, request->arrived, {}, &Span::sent);
+         span != trace.spans.end(); ++span)
+        if (span->request == index && (found.spans.size() < mostItems || span->parent == untraced))
+            found.spans.emplace(static_cast<std::int32_t>(span - trace.spans.begin()), *span);
+    for (const CallNote& note : trace.notes)
+        if (note.request == index && found.notes.size() < mostItems)
+            found.notes.push_back(note);
+    return found;
+}
+
+std::optional<std::uint64_t> slowestRequest(const Trace& trace, std::optional<std::size_t> traffic) {
+    std::optional<std::uint64_t> slowest;
+    Time longest = -1;
+    for (const Span& span : trace.spans) {
+        if (span.parent != untraced)
+            continue;
+        const RequestRecord& request = trace.requests[static_cast<std::size_t>(span.request)];
+        const Time end = std::max(span.left, span.arrived == never ? 0 : span.finished);
+        const Time took = end == never ? never : end - request.arrived;
+        if (took > longest && traffic.value_or(request.traffic) == request.traffic) {
+            longest = took;
+            slowest = request.key;
+        }
+    }
+    return slowest;
+}
+
+std::optional<std::uint64_t> firstRequestFrom(const Trace& trace, std::size_t traffic, Time from) {
+    const auto found = std::ranges::find_if(trace.requests, [&](const RequestRecord& request) {
+        return request.traffic == traffic && request.arrived >= from;
+    });
+    return found == trace.requests.end() ? std::nullopt : std::optional(found->key);
+}
+
+Waterfall waterfallOf(const RequestTrace& request, const World& world, const Graph& graph, bool callerOnly) {
+    Waterfall waterfall = Builder(request, graph, callerOnly).build();
+    waterfall.deadline =
+        world.at(request.request.arrived).traffics.at(graph.traffics[request.request.traffic]).deadline;
+    waterfall.sentence = storyOf(request, graph, callerOnly);
+    return waterfall;
+}
+
+} // namespace lab
