@@ -161,4 +161,21 @@ std::vector<Address> settingsOf(const System& system, Section section, const std
     return addresses;
 }
 
+std::vector<Address> everySettingOf(const System& system, const Graph& graph) {
+    std::vector<Address> addresses;
+    const auto add = [&](Section section, const std::string& name, const std::string& other) {
+        std::ranges::copy(settingsOf(system, section, name, other), std::back_inserter(addresses));
+    };
+    for (const Link& link : graph.links)
+        add(Section::Call, link.caller, link.callee);
+    for (const std::string& name : graph.services)
+        add(Section::Service, name, "");
+    for (const std::string& name : graph.traffics)
+        add(Section::Traffic, name, "");
+    for (const auto& entry : system.incidents)
+        add(Section::Incident, entry.first, "");
+    add(Section::Run, "", "");
+    return addresses;
+}
+
 } // namespace lab

@@ -17,4 +17,7 @@ std::vector<Address> naturalSliders(const Scenario& scenario);
 std::vector<Address> settingsOf(const System& system, Section section, const std::string& name,
                                 const std::string& other = {});
 
+/// Those of the run and of everything in it.
+std::vector<Address> everySettingOf(const System& system, const Graph& graph);
+
 } // namespace lab

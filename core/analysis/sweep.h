@@ -8,6 +8,7 @@ namespace lab {
 struct Axis {
     Address address;
     std::vector<Value> values;
+    bool operator==(const Axis&) const = default;
 };
 
 /// `steps` values with both ends included. The ends are scalars, as value_text.h defines them.
@@ -24,6 +25,7 @@ struct Sweep {
 
     std::size_t pointCount() const;
     std::vector<std::size_t> coordinatesOf(std::size_t point) const;
+    bool operator==(const Sweep&) const = default;
 };
 
 /// One for each probe.

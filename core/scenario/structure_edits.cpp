@@ -105,8 +105,9 @@ bool namesThing(const Path& path, std::size_t part, Section section) {
     const std::size_t place = part - start;
     if (place == 1 && kind == sectionName(section))
         return true;
-    return section != Section::Incident && ((kind == "call" && place <= 2) || (kind == "traffic" && place == 3 && path[part - 1] == "route") ||
-                                            (kind == "view" && place == 2 && path[1] == "position"));
+    return section != Section::Incident &&
+           ((kind == "call" && place <= 2) || (kind == "traffic" && place == 3 && path[part - 1] == "route") ||
+            (kind == "view" && place == 2 && path[1] == "position"));
 }
 
 } // namespace
@@ -121,7 +122,8 @@ std::string freeName(const System& system, const std::string& wanted) {
 ScenarioFile withService(const ScenarioFile& file, const std::string& name) {
     requireNewName(file.scenario.system, Section::Service, name);
     TomlText text(file.text);
-    writeSetting(text, addressOf(Section::Service, "latency", name), Latency{Latency::Shape::LogNormal, 20 * millisecond, 50 * millisecond});
+    writeSetting(text, addressOf(Section::Service, "latency", name),
+                 Latency{Latency::Shape::LogNormal, 20 * millisecond, 50 * millisecond});
     return readScenario(text.text());
 }
 
@@ -133,7 +135,8 @@ ScenarioFile withTraffic(const ScenarioFile& file, const std::string& name, cons
     return readScenario(text.text());
 }
 
-ScenarioFile withIncident(const ScenarioFile& file, const std::string& name, const std::string& service, TimeRange window) {
+ScenarioFile withIncident(const ScenarioFile& file, const std::string& name, const std::string& service,
+                          TimeRange window) {
     requireNewName(file.scenario.system, Section::Incident, name);
     TomlText text(file.text);
     writeSetting(text, addressOf(Section::Incident, "service", name), service);
@@ -146,7 +149,9 @@ ScenarioFile withIncidentKind(const ScenarioFile& file, const std::string& name,
     const System& system = file.scenario.system;
     const Incident& incident = system.incidents.at(name);
     TomlText text(file.text);
-    const auto write = [&](std::string_view key, const Value& value) { writeSetting(text, addressOf(Section::Incident, key, name), value); };
+    const auto write = [&](std::string_view key, const Value& value) {
+        writeSetting(text, addressOf(Section::Incident, key, name), value);
+    };
     write("kind", static_cast<std::int64_t>(kind));
     if (kind == IncidentKind::Surge) {
         write("traffic", incident.traffic.empty() ? system.traffics.begin()->first : incident.traffic);
@@ -156,7 +161,8 @@ ScenarioFile withIncidentKind(const ScenarioFile& file, const std::string& name,
         if (incident.service.empty())
             write("service", system.services.begin()->first);
     }
-    if (incident.latency.isNone() && (kind == IncidentKind::Trickle || (kind == IncidentKind::Slow && incident.factor == noNumber)))
+    if (incident.latency.isNone() &&
+        (kind == IncidentKind::Trickle || (kind == IncidentKind::Slow && incident.factor == noNumber)))
         write("latency", Latency::fixed(3 * second));
     if (kind == IncidentKind::Trickle && incident.gap == never)
         write("gap", 200 * millisecond);
@@ -168,7 +174,8 @@ ScenarioFile withIncidentWindow(const ScenarioFile& file, const std::string& nam
                                {addressOf(Section::Incident, "until", name), window.until}});
 }
 
-ScenarioFile withRenamed(const ScenarioFile& file, Section section, const std::string& name, const std::string& newName) {
+ScenarioFile withRenamed(const ScenarioFile& file, Section section, const std::string& name,
+                         const std::string& newName) {
     if (newName == name)
         return file;
     requireNewName(file.scenario.system, section, newName);
@@ -197,11 +204,14 @@ ScenarioFile withRenamed(const ScenarioFile& file, Section section, const std::s
         }
     if (sliders != file.view.sliders)
         writeSliders(text, sliders);
-    text.renameKeys([&](const Path& path, std::size_t part) { return path[part] == name && namesThing(path, part, section); }, newName);
+    text.renameKeys(
+        [&](const Path& path, std::size_t part) { return path[part] == name && namesThing(path, part, section); },
+        newName);
     return readScenario(text.text());
 }
 
-ScenarioFile withDuplicate(const ScenarioFile& file, Section section, const std::string& name, const std::string& copyName) {
+ScenarioFile withDuplicate(const ScenarioFile& file, Section section, const std::string& name,
+                           const std::string& copyName) {
     const System& system = file.scenario.system;
     requireNewName(system, section, copyName);
     TomlText text(file.text);
@@ -212,7 +222,8 @@ ScenarioFile withDuplicate(const ScenarioFile& file, Section section, const std:
     };
     std::vector<std::string> callees;
     if (section != Section::Incident)
-        callees = section == Section::Service ? calleesOf(system.services.at(name).calls) : std::vector{system.traffics.at(name).to};
+        callees = section == Section::Service ? calleesOf(system.services.at(name).calls)
+                                              : std::vector{system.traffics.at(name).to};
     for (const Setting& setting : settings()) {
         if (setting.section() == Section::Call)
             for (const std::string& callee : callees)
@@ -236,12 +247,14 @@ ScenarioFile without(const ScenarioFile& file, Section section, const std::strin
     if (section != Section::Incident) {
         for (const auto& [trafficName, traffic] : system.traffics)
             if (traffic.to == name)
-                throw InputError(fmt::format("{} enters at {}; send it elsewhere or delete it first", trafficName, name));
+                throw InputError(
+                    fmt::format("{} enters at {}; send it elsewhere or delete it first", trafficName, name));
         for (const auto& [incidentName, incident] : system.incidents)
             if (incident.service == name || incident.traffic == name)
                 rest = without(rest, Section::Incident, incidentName);
         for (const Link& link : Graph(rest.scenario).links)
-            if (section == Section::Service && system.services.contains(link.caller) && (link.callee == name || link.caller == name))
+            if (section == Section::Service && system.services.contains(link.caller) &&
+                (link.callee == name || link.caller == name))
                 rest = withoutCall(rest, link);
     }
     TomlText text(rest.text);
@@ -276,10 +289,12 @@ ScenarioFile withCall(const ScenarioFile& file, const Link& link) {
     Scenario scenario = file.scenario;
     // A traffic with a route of its own keeps it, unless every traffic here has one and the call would go unused.
     const bool allRouted = std::ranges::all_of(system.traffics, [&](const auto& entry) {
-        return entry.second.routes.contains(link.caller) || std::ranges::count(servicesReached(system, entry.first), link.caller) == 0;
+        return entry.second.routes.contains(link.caller) ||
+               std::ranges::count(servicesReached(system, entry.first), link.caller) == 0;
     });
     reviseMentions(text, scenario, [&](const Address& address, Value& value) {
-        if (auto* route = std::get_if<Route>(&value); route && callerOf(address) == link.caller && (allRouted || address.is("calls")))
+        if (auto* route = std::get_if<Route>(&value);
+            route && callerOf(address) == link.caller && (allRouted || address.is("calls")))
             route->push_back({link.callee});
     });
     return readScenario(text.text());
@@ -295,6 +310,14 @@ ScenarioFile withoutCall(const ScenarioFile& file, const Link& link) {
             dropCallee(value, link.callee);
     });
     return withCallsPruned(text, file, scenario);
+}
+
+ScenarioFile withCallInRoute(const ScenarioFile& file, const std::string& traffic, const Link& link, bool made) {
+    Value route = file.scenario.system.route(traffic, link.caller);
+    dropCallee(route, link.callee);
+    if (made)
+        std::get<Route>(route).push_back({link.callee});
+    return withDesign(file, addressOf(Section::Traffic, "route", traffic, link.caller), route);
 }
 
 ScenarioFile withDesign(const ScenarioFile& file, const Address& address, const Value& value) {

@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(TimeoutLab VERSION 1.0.0 DESCRIPTION "A desktop lab that teaches timeouts" LANGUAGES CXX)
+
+option(LAB_TESTS "Build the tests and benchmarks" OFF)
+option(LAB_FUZZERS "Build the libFuzzer targets; needs clang" OFF)
+option(LAB_WARNINGS_AS_ERRORS "Fail on any warning" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Without this, position-independent code may not inline one function into another.
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${LAB_WARNINGS_AS_ERRORS})
+
+if(MSVC)
+    add_compile_options(/W4 /utf-8 /fp:precise)
+else()
+    # Fused multiply-adds would make a run's figures depend on the compiler and the processor.
+    add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast
+                        -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough)
+    # The engine is faster at -O2 than at CMake's -O3.
+    string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+endif()
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport Charts)
+
+add_subdirectory(core)
+add_subdirectory(resources)
+add_subdirectory(ui)
+add_subdirectory(app)

@@ -1,0 +1,163 @@
+#include "core/export/python_code.h"
+
+#include "core/analysis/effect.h"
+#include "core/analysis/worst_case.h"
+#include "core/export/python_runtime.h"
+#include "core/scenario/path.h"
+#include "core/scenario/text.h"
+#include "core/scenario/value_text.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace lab {
+namespace {
+
+std::string seconds(Time time) {
+    return time == never ? "None" : fmt::format("{}", inSeconds(time));
+}
+
+class Generator {
+public:
+    Generator(const ScenarioFile& file, const std::string& traffic)
+        : file_(file), system_(file.scenario.finalAfter()), traffic_(traffic), caller_(system_.traffics.at(traffic).to),
+          service_(system_.services.at(caller_)), route_(system_.route(traffic, caller_)),
+          deadline_(service_.budget == Budget::Ignore ? never : deadlineSent(system_, traffic)),
+          enforced_(service_.budget == Budget::Enforce && deadline_ != never) {}
+
+    std::string generate() const {
+        // Names reach the code only as string literals, which TOML and Python escape alike.
+        std::string code = fmt::format("# Written by Timeout Lab from {}: {} as {} handles it.\n",
+                                       quotedText(file_.title), quotedText(traffic_), quotedText(caller_));
+        code += limitations();
+        code += enforced_ ? python::asyncImports : python::requestsImports;
+        code += fmt::format("\nDEADLINE: float | None = {}  # seconds for the whole request\nRESERVE: float = {}  # "
+                            "kept back from its calls\n",
+                            seconds(deadline_), seconds(service_.reserve));
+        code += python::dependencyClass;
+        code += "\n\nDEPENDENCIES: dict[str, Dependency] = {\n";
+        std::vector<std::string> callees = calleesOf(route_);
+        for (auto callee = callees.begin(); callee != callees.end(); ++callee)
+            if (std::find(callees.begin(), callee, *callee) == callee)
+                code += fmt::format("    {}: Dependency({}),\n", quotedText(*callee), arguments(*callee));
+        code += "}\n";
+        code += enforced_ ? python::asyncHelpers : python::requestsHelpers;
+        return code + handler();
+    }
+
+private:
+    std::string arguments(const std::string& callee) const {
+        const CallPolicy& policy = system_.policy({caller_, callee});
+        const std::string host = keyText({callee}) == callee ? callee : "localhost";
+        std::vector<std::string> parts{quotedText("http://" + host + "/"), "connect=" + seconds(policy.connectTimeout),
+                                       "read=" + seconds(enforced_ ? policy.readTimeout : policy.limit())};
+        const auto addIf = [&](bool wanted, const std::string& part) {
+            if (wanted)
+                parts.push_back(part);
+        };
+        const Address jitter = addressOf({caller_, callee}, "jitter");
+        addIf(enforced_ && policy.totalTimeout != never, "total=" + seconds(policy.totalTimeout));
+        addIf(system_.services.at(callee).writes, "method=\"POST\"");
+        addIf(policy.retries > 0,
+              fmt::format("retries={}, backoff={}, jitter={}", policy.retries, seconds(policy.backoff),
+                          tomlText(*jitter.setting, valueAt(system_, jitter))));
+        addIf(policy.retries > 0 && policy.backoffCap != never, "backoff_cap=" + seconds(policy.backoffCap));
+        addIf(policy.idempotencyKey, "keyed=True");
+        addIf(!policy.fallback.isNone(), "optional=True");
+        return joined(parts, ", ");
+    }
+
+    std::string limitations() const {
+        std::vector<std::string> lines;
+        const auto note = [&](const Address& address, std::string_view advice) {
+            const Value value = valueAt(system_, address);
+            if (value != defaultOf(*address.setting))
+                lines.push_back(
+                    fmt::format("{} = {}: {}", pathText(address), describeValue(*address.setting, value), advice));
+        };
+        for (const std::string_view key : {"threads", "queue", "queue_timeout", "idle_timeout", "rate_limit"})
+            note(addressOf(Section::Service, key, caller_), "set this in the server that runs the code");
+        if (deadline_ == never)
+            note(addressOf(Section::Traffic, "deadline", traffic_), "the client's own; this service ignores it");
+        for (const std::string& callee : calleesOf(route_)) {
+            const Link link{caller_, callee};
+            if (!enforced_)
+                note(addressOf(link, "total_timeout"),
+                     "requests has no total timeout, so it only caps the read timeout");
+            for (const std::string_view key :
+                 {"retry_budget.tokens", "breaker.window", "bulkhead", "hedge_after", "reconcile_after", "cache.keys"})
+                note(addressOf(link, key), "needs state that outlives one request; use a resilience library");
+            note(addressOf(link, "deferred"), "sent from memory here; a durable queue would survive a crash");
+        }
+        if (deadline_ != never && !enforced_)
+            lines.emplace_back(
+                "The budget clips each read timeout. A slow handshake or a trickled reply still overshoots it.");
+        return lines.empty() ? "" : "#\n# What this code cannot express:\n# - " + joined(lines, "\n# - ") + "\n";
+    }
+
+    std::string functionName() const {
+        const bool plain = std::ranges::all_of(
+            traffic_, [](char letter) { return (letter >= 'a' && letter <= 'z') || letter == '_'; });
+        return "handle_" + (plain ? traffic_ : "request");
+    }
+
+    std::string handler() const {
+        std::string body;
+        for (const auto& step : route_) {
+            std::vector<std::string> awaited;
+            for (const std::string& callee : step) {
+                if (system_.policy({caller_, callee}).deferred)
+                    body += fmt::format("    defer({}, key)\n", quotedText(callee));
+                else
+                    awaited.push_back(quotedText(callee));
+            }
+            if (awaited.size() == 1)
+                body +=
+                    fmt::format("    replies[{0}] = {1}call({0}, key, limit)\n", awaited[0], enforced_ ? "await " : "");
+            else if (!awaited.empty())
+                body += fmt::format("    replies |= {}call_together([{}], key, limit)\n", enforced_ ? "await " : "",
+                                    joined(awaited, ", "));
+        }
+        return fmt::format(R"(
+
+{}def {}(started: float | None = None) -> dict[str, Reply]:
+    """Makes the calls in order. `started` is when the request arrived, by time.monotonic()."""
+    started = time.monotonic() if started is None else started
+    limit = None if DEADLINE is None else started + DEADLINE - RESERVE
+    key = str(uuid.uuid4())
+    replies: dict[str, Reply] = {{}}
+{}    return replies
+)",
+                           enforced_ ? "async " : "", functionName(), body);
+    }
+
+    const ScenarioFile& file_;
+    System system_;
+    const std::string& traffic_;
+    const std::string& caller_;
+    const Service& service_;
+    const Route& route_;
+    Time deadline_;
+    bool enforced_;
+};
+
+} // namespace
+
+std::string mostProtectedTraffic(const System& system) {
+    const auto atStake = [&](const auto& entry) {
+        const auto& [name, traffic] = entry;
+        const std::vector<std::string> reached = servicesReached(system, name);
+        const bool hit = std::ranges::any_of(system.incidents, [&](const auto& incident) {
+            return std::ranges::count(reached, incident.second.service) > 0;
+        });
+        return std::tuple(traffic.deadline != never, calleesOf(system.route(name, traffic.to)).size(), hit);
+    };
+    return std::ranges::max_element(system.traffics, {}, atStake)->first;
+}
+
+std::string pythonCode(const ScenarioFile& file, const std::string& traffic) {
+    requireOwner(file.scenario.system, addressOf(Section::Traffic, "to", traffic));
+    return Generator(file, traffic).generate();
+}
+
+} // namespace lab

@@ -1,0 +1,107 @@
+#include "core/export/report.h"
+
+#include "core/analysis/advice/advice.h"
+#include "core/lessons/marking.h"
+#include "core/scenario/text.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace lab {
+namespace {
+
+std::string bounded(Time time) {
+    return time == never ? "unbounded" : describeDuration(time);
+}
+
+Sheet timeoutSheet(const Evidence& evidence) {
+    Sheet sheet{{"call", "healthy p99", "read", "connect", "total", "limit ÷ p99", "margin", "healthy calls cut"}};
+    for (const Link& link : evidence.links) {
+        const CallPolicy& policy = evidence.system.policy(link);
+        const Time healthyP99 = evidence.healthy->replyP99(link);
+        const bool limited = policy.limit() != never;
+        if (!limited && !evidence.isService(link.caller))
+            continue;
+        const Time margin = limited ? policy.limit() - healthyP99 : 0;
+        sheet.rows.push_back(
+            {link.caller + " → " + link.callee, describeDuration(healthyP99), describeDuration(policy.readTimeout),
+             describeDuration(policy.connectTimeout), describeDuration(policy.totalTimeout),
+             limited && healthyP99 > 0 ? formatNumber(inSeconds(policy.limit()) / inSeconds(healthyP99), 1) : "",
+             limited ? (margin < 0 ? "−" : "") + describeDuration(std::abs(margin)) : "",
+             formatNumber(100 * evidence.limited->cutShare(link), 2) + " %"});
+    }
+    return sheet;
+}
+
+Sheet worstCaseSheet(const Evidence& evidence) {
+    Sheet sheet{{"traffic", "deadline", "own work + read timeouts", "with the budget", "fits", "true bound"}};
+    for (const ChainBudget& chain : evidence.chains) {
+        const char* fits = chain.deadline == never           ? "no deadline"
+                           : chain.course <= chain.deadline  ? "yes"
+                           : chain.clipped <= chain.deadline ? "by clipping"
+                                                             : "no";
+        sheet.rows.push_back({chain.traffic, describeDuration(chain.deadline), bounded(chain.course),
+                              bounded(chain.clipped), fits,
+                              bounded(chain.bound) + (chain.bound == never ? ": " + chain.whyUnbounded : "")});
+    }
+    return sheet;
+}
+
+void addCoursework(Report& report, const ScenarioFile& file, const Lesson& lesson, HealthyDays& days) {
+    Sheet rubric{{"rubric point", "met"}};
+    for (const Verdict& verdict : markRubric(lesson, file, days))
+        rubric.rows.push_back({verdict.text, verdict.met ? "yes" : "not yet"});
+    if (!rubric.rows.empty())
+        report.blocks.insert(report.blocks.end(), {Report::Heading{"Rubric"}, rubric});
+    Judge judge(lesson, file, days);
+    Sheet answers{{"question", "answer"}};
+    for (const Step& step : lesson.steps)
+        for (const Question& question : step.questions) {
+            const auto answer = file.coursework.answers.find(question.id);
+            answers.rows.push_back({judge.fill(question.prompt),
+                                    answer == file.coursework.answers.end() ? "(not answered)" : answer->second});
+        }
+    if (!answers.rows.empty())
+        report.blocks.insert(report.blocks.end(), {Report::Heading{"Justification, in the student's words"}, answers});
+}
+
+} // namespace
+
+Report reportOf(const ScenarioFile& file, const Comparison& table, const Lesson* lesson, HealthyDays& days) {
+    using Heading = Report::Heading;
+    using Paragraph = Report::Paragraph;
+    const Evidence evidence(file.scenario.finalAfter(), days, nullptr);
+    Report report{file.title.empty() ? "Timeout Lab report" : file.title};
+    Comparison figures{table.metrics, {}, table.seeds};
+    std::erase_if(figures.metrics, [](const MetricRow& row) { return row.isZero() && row.probe.metric->unit.empty(); });
+    report.blocks = {
+        Heading{"Before and after"},
+        sheetOf(figures),
+        Report::Figure{Report::Chart::OverTime,
+                       "Pool occupancy, latency and outcomes over time. Before is on the left, After on the right."},
+        Report::Figure{Report::Chart::Tails, "The latency tails of successful requests."},
+        Heading{"Each timeout and the p99 behind it"},
+        Paragraph{
+            fmt::format("Measured on a simulated healthy day, over up to {} calls each.", formatCount(healthyCalls))},
+        timeoutSheet(evidence),
+        Heading{"The worst case against the deadline"},
+        worstCaseSheet(evidence),
+        Report::Figure{Report::Chart::Budget, "Each chain with every call taking its whole timeout."}};
+    Sheet advice{{"level", "where", "finding"}};
+    for (const Finding& finding : advise(evidence))
+        advice.rows.push_back({finding.levelName(), finding.where, finding.message});
+    if (!advice.rows.empty())
+        report.blocks.insert(report.blocks.end(), {Heading{"What the lab still finds"}, advice});
+    if (lesson)
+        addCoursework(report, file, *lesson, days);
+    Sheet settings{{"setting", "unit", "before", "after"}};
+    for (const SettingRow& row : table.settings)
+        settings.rows.push_back({row.name, row.unit, row.before, row.after});
+    report.blocks.insert(report.blocks.end(),
+                         {Heading{"To reproduce it"}, settings,
+                          Paragraph{"Save this as scenario.toml, and run: timeout-lab run scenario.toml"},
+                          Report::Listing{file.text}});
+    return report;
+}
+
+} // namespace lab

@@ -1,0 +1,67 @@
+#include "core/export/sheet.h"
+
+#include "core/scenario/path.h"
+#include "core/scenario/text.h"
+#include "core/scenario/value_text.h"
+
+namespace lab {
+
+Cell Cell::number(Metric::Figure figure) {
+    Cell cell(figure ? formatNumber(*figure) : "");
+    cell.isNumber = true;
+    return cell;
+}
+
+Cell Cell::numberOrWord(const std::string& text) {
+    Cell cell(text);
+    cell.isNumber = parseNumber(text).has_value();
+    return cell;
+}
+
+Sheet sheetOf(const Comparison& table) {
+    Sheet sheet{{"subject", "metric", "unit", "before", "after", "change"}};
+    if (table.seeds > 0)
+        sheet.header.insert(sheet.header.end(), {"mean_change", "low", "high"});
+    for (const MetricRow& row : table.metrics) {
+        const Estimate& luck = row.changeOverSeeds;
+        sheet.rows.push_back({row.probe.subject, row.probe.metric->key, row.probe.metric->unit,
+                              Cell::number(row.before), Cell::number(row.after), Cell::number(row.change()),
+                              Cell::number(luck.mean), Cell::number(luck.low), Cell::number(luck.high)});
+    }
+    for (const SettingRow& row : table.settings) {
+        const auto cell = [&](const std::string& text) { return row.numeric ? Cell::numberOrWord(text) : Cell(text); };
+        sheet.rows.push_back({"settings", row.name, row.unit, cell(row.before), cell(row.after)});
+    }
+    if (table.seeds > 0)
+        sheet.rows.push_back({"settings", "seeds", "", Cell::number(table.seeds), Cell::number(table.seeds)});
+    for (auto& row : sheet.rows)
+        row.resize(sheet.header.size());
+    return sheet;
+}
+
+Sheet sheetOf(const Sweep& sweep, const std::vector<SweepPoint>& points) {
+    Sheet sheet;
+    for (const Axis& axis : sweep.axes)
+        sheet.header.push_back(pathText(axis.address));
+    sheet.header.insert(sheet.header.end(), {"subject", "metric", "unit", "mean", "low", "high"});
+    for (std::size_t point = 0; point < points.size(); ++point) {
+        std::vector<Cell> settings;
+        for (const std::size_t step : sweep.coordinatesOf(point)) {
+            const Axis& axis = sweep.axes[settings.size()];
+            const Value& value = axis.values[step];
+            const auto* latency = std::get_if<Latency>(&value);
+            settings.push_back(Cell::numberOrWord(
+                cellText(*axis.address.setting, latency ? Latency::fixed(latency->typical()) : value)));
+        }
+        for (std::size_t index = 0; index < points[point].size(); ++index) {
+            const Probe& probe = sweep.probes[index];
+            const Estimate& estimate = points[point][index];
+            auto& row = sheet.rows.emplace_back(settings);
+            row.insert(row.end(), {probe.subject, probe.metric->key, probe.metric->unit, Cell::number(estimate.mean),
+                                   Cell::number(estimate.low), Cell::number(estimate.high)});
+        }
+    }
+    return sheet;
+}
+
+} // namespace lab

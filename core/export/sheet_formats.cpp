@@ -1,0 +1,98 @@
+#include "core/export/sheet.h"
+#include "core/scenario/text.h"
+
+#include <algorithm>
+#include <csv.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace lab {
+namespace {
+
+std::string inertText(const Cell& cell) {
+    const std::string word = lowered(trimmed(cell.text));
+    if (cell.isNumber || word.empty())
+        return cell.text;
+    const bool formula = word.find_first_of("=+-@") == 0;
+    const bool numberOrDate = word.find_first_of("0123456789") != std::string::npos &&
+                              word.find_first_not_of("0123456789 .,:/-+e%$()") == std::string::npos;
+    return formula || numberOrDate || word == "true" || word == "false" ? "'" + cell.text : cell.text;
+}
+
+std::string fieldOf(const Cell& cell) {
+    std::string text = inertText(cell);
+    // A semicolon is quoted too, since it is the separator in many countries' spreadsheets.
+    if (text.find_first_of(",;\"\t\r\n") == std::string::npos)
+        return text;
+    std::string quoted(2 * text.size() + 2, '\0');
+    quoted.resize(csv_write(quoted.data(), quoted.size(), text.data(), text.size()));
+    return quoted;
+}
+
+std::string separated(const Sheet& sheet, char separator, std::string_view newline) {
+    std::string text;
+    const auto addLine = [&](const auto& cells) {
+        for (const auto& cell : cells)
+            text.append(fieldOf(cell)).push_back(separator);
+        text.replace(text.size() - 1, 1, newline);
+    };
+    addLine(sheet.header);
+    std::ranges::for_each(sheet.rows, addLine);
+    return text;
+}
+
+std::size_t widthOf(const std::string& text) {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; }));
+}
+
+} // namespace
+
+std::string toCsv(const Sheet& sheet) {
+    const std::string text = separated(sheet, ',', "\r\n");
+    const bool ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
+    return ascii ? text : "\xEF\xBB\xBF" + text;
+}
+
+std::string toTabSeparated(const Sheet& sheet) {
+    return separated(sheet, '\t', "\n");
+}
+
+std::string toAlignedText(const Sheet& sheet) {
+    std::vector<std::vector<Cell>> lines{{sheet.header.begin(), sheet.header.end()}};
+    lines.insert(lines.end(), sheet.rows.begin(), sheet.rows.end());
+    std::vector<std::size_t> widths(sheet.header.size());
+    std::vector<bool> numeric(sheet.header.size());
+    for (auto& line : lines)
+        for (std::size_t column = 0; column < line.size(); ++column) {
+            // A control character in a student's answer must not break the row or reach the terminal.
+            std::ranges::replace_if(line[column].text, [](unsigned char byte) { return byte < 0x20; }, ' ');
+            widths[column] = std::max(widths[column], widthOf(line[column].text));
+            numeric[column] = numeric[column] || line[column].isNumber;
+        }
+    std::string text;
+    for (const auto& line : lines) {
+        for (std::size_t column = 0; column < line.size(); ++column) {
+            const std::string padding(widths[column] - widthOf(line[column].text), ' ');
+            text += (numeric[column] ? padding + line[column].text : line[column].text + padding) + "  ";
+        }
+        text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
+    }
+    return text;
+}
+
+std::string toJson(const Sheet& sheet) {
+    auto list = nlohmann::ordered_json::array();
+    for (const auto& row : sheet.rows) {
+        auto& object = list.emplace_back(nlohmann::ordered_json::object());
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            const Cell& cell = row[column];
+            auto& value = object[sheet.header[column]];
+            if (!cell.text.empty())
+                value = cell.isNumber ? nlohmann::ordered_json::parse(cell.text) : nlohmann::ordered_json(cell.text);
+        }
+    }
+    return list.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
+}
+
+} // namespace lab

@@ -1,0 +1,51 @@
+#include "core/lessons/marking.h"
+
+#include "core/lessons/staging.h"
+
+#include <algorithm>
+
+namespace lab {
+
+bool Progress::isDone() const {
+    return std::ranges::all_of(goals, &Verdict::met);
+}
+
+Progress progressOf(const Lesson& lesson, const ScenarioFile& work, HealthyDays& days, const CancelFlag* cancel) {
+    Judge judge(lesson, work, days, cancel);
+    Progress progress;
+    progress.step = stepOf(lesson, work);
+    const Step& step = lesson.steps[progress.step];
+    progress.text = judge.fill(step.text);
+    progress.explanation = judge.fill(step.explanation);
+    for (const Question& question : step.questions) {
+        progress.prompts.push_back(judge.fill(question.prompt));
+        progress.workedAnswers.push_back(judge.fill(question.worked));
+    }
+    for (const std::string& hint : step.hints)
+        progress.hints.push_back(judge.fill(hint));
+    for (const Goal& goal : step.goals)
+        progress.goals.push_back({judge.fill(goal.text), judge.isMet(goal)});
+    for (const Goal& mistake : lesson.mistakes)
+        if (judge.holds(mistake.conditions))
+            progress.warnings.push_back(judge.fill(mistake.text));
+    if (const auto cut = step.controls.empty() ? std::nullopt : judge.healthyCallsCut())
+        progress.warnings.push_back(*cut);
+    if (progress.step + 1 == lesson.steps.size())
+        progress.rubric = markRubric(lesson, work, days, cancel);
+    return progress;
+}
+
+std::vector<Verdict> markRubric(const Lesson& lesson, const ScenarioFile& work, HealthyDays& days,
+                                const CancelFlag* cancel) {
+    std::map<std::size_t, Judge> judges;
+    std::vector<Verdict> verdicts;
+    for (const Goal& point : lesson.rubric) {
+        if (!judges.contains(point.step))
+            judges.try_emplace(point.step, lesson, restage(lesson, point.step, work), days, cancel);
+        Judge& judge = judges.at(point.step);
+        verdicts.push_back({judge.fill(point.text), judge.isMet(point)});
+    }
+    return verdicts;
+}
+
+} // namespace lab

@@ -1,0 +1,158 @@
+#include "ui/charts/bar_chart.h"
+
+#include "ui/charts/theme.h"
+
+#include <QBarCategoryAxis>
+#include <QBarSet>
+#include <QChartView>
+#include <QGraphicsLayout>
+#include <QHorizontalBarSeries>
+#include <QHorizontalStackedBarSeries>
+#include <QLegend>
+#include <QVBoxLayout>
+#include <QValueAxis>
+
+namespace lab {
+
+class BarChart::View : public QChartView {
+public:
+    explicit View(Style style) : stacked_(style == Style::Stacked) {
+        bars_ = stacked_ ? static_cast<QAbstractBarSeries*>(new QHorizontalStackedBarSeries) : new QHorizontalBarSeries;
+        bars_->setBarWidth(barShare);
+        chart()->addSeries(bars_);
+        chart()->addAxis(categories_, Qt::AlignLeft);
+        chart()->addAxis(values_, Qt::AlignBottom);
+        bars_->attachAxis(categories_);
+        bars_->attachAxis(values_);
+        chart()->setMargins({0, 4, 8, 0});
+        chart()->layout()->setContentsMargins(0, 0, 0, 0);
+        chart()->setBackgroundRoundness(0);
+        chart()->legend()->hide();
+        categories_->setGridLineVisible(false);
+        categories_->setTruncateLabels(false);
+        values_->setTruncateLabels(false);
+        setFrameShape(QFrame::NoFrame);
+        setFocusPolicy(Qt::NoFocus);
+    }
+
+    void restyle() {
+        const Theme theme(parentWidget()->palette());
+        chart()->setBackgroundBrush(theme.paper);
+        setBackgroundBrush(theme.paper);
+        for (QAbstractAxis* axis : chart()->axes()) {
+            axis->setLabelsColor(axis == values_ ? theme.faint : theme.ink);
+            axis->setLabelsFont(scaledFont(parentWidget()->font(), 0.88));
+            axis->setGridLineColor(theme.grid);
+            axis->setLinePenColor(theme.grid);
+        }
+    }
+
+    /// Qt Charts lays out again for every call, so only what differs is set. It also draws from the bottom up.
+    void setContent(const Content& next) {
+        const bool reshaped = next.categories != content.categories || next.series.size() != content.series.size();
+        if (reshaped) {
+            bars_->clear();
+            QStringList names;
+            for (const QString& name : next.categories)
+                names.prepend(name.toHtmlEscaped());
+            categories_->setCategories(names);
+            for (const Series& series : next.series) {
+                auto* set = new QBarSet("");
+                set->append(QList<double>(series.values.size()));
+                set->setPen(Qt::NoPen);
+                bars_->append(set);
+            }
+        }
+        for (std::size_t index = 0; index < next.series.size(); ++index) {
+            const Series& series = next.series[index];
+            QBarSet* set =
+                bars_->barSets().at(static_cast<qsizetype>(stacked_ ? index : next.series.size() - 1 - index));
+            set->setColor(series.colour);
+            for (int category = 0; category < set->count(); ++category)
+                if (const double value = series.values[set->count() - 1 - category]; set->at(category) != value)
+                    set->replace(category, value);
+        }
+        values_->setRange(0, next.maximum);
+        if (next.format != content.format)
+            values_->setLabelFormat(next.format);
+        content = next;
+        viewport()->update();
+    }
+
+    Content content;
+
+private:
+    static constexpr double barShare = 0.72;
+
+    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+
+    /// Labels go on the bars themselves, so that nobody has to match colours with a legend.
+    void drawForeground(QPainter* painter, const QRectF& /*exposed*/) override {
+        const Theme theme(parentWidget()->palette());
+        const QRectF area = chart()->plotArea();
+        const double row = area.height() / static_cast<double>(std::max<qsizetype>(1, content.categories.size()));
+        const double thickness = row * barShare / (stacked_ ? 1 : static_cast<double>(content.series.size()));
+        const auto xOf = [&](double value) {
+            return area.left() + area.width() * std::min(1.0, value / content.maximum);
+        };
+        painter->setFont(scaledFont(parentWidget()->font(), 0.82));
+        for (int category = 0; category < content.categories.size(); ++category) {
+            QRectF bar(area.left(), area.top() + row * (category + (1 - barShare) / 2), 0, thickness);
+            double total = 0;
+            for (const Series& series : content.series) {
+                bar.setLeft(xOf(total));
+                bar.setRight(xOf(total + series.values[category]));
+                const QString text = series.labels.value(category);
+                const bool fits = painter->fontMetrics().horizontalAdvance(text) + 6 < bar.width();
+                painter->setPen(fits || stacked_ ? Theme::inkOn(series.colour) : theme.ink);
+                if (stacked_)
+                    painter->drawText(
+                        bar, Qt::AlignCenter,
+                        painter->fontMetrics().elidedText(text, Qt::ElideRight, static_cast<int>(bar.width())));
+                else if (thickness >= painter->fontMetrics().ascent() - 1)
+                    painter->drawText(bar.translated(fits ? 4 : bar.width() + 4, 0),
+                                      Qt::AlignVCenter | Qt::TextDontClip, text);
+                total += stacked_ ? series.values[category] : 0;
+                bar.translate(0, stacked_ ? 0 : thickness);
+            }
+        }
+        for (const Marker& marker : content.markers) {
+            const QRectF line(xOf(marker.value) - 1, area.top() + row * marker.category, 2, row);
+            painter->fillRect(line, theme.ink);
+            const QRectF box =
+                painter->boundingRect(line.translated(4, 0), Qt::AlignTop, marker.text).adjusted(-1, 0, 1, 0);
+            painter->fillRect(marker.text.isEmpty() ? QRectF() : box, theme.paper);
+            painter->setPen(theme.ink);
+            painter->drawText(box, Qt::AlignCenter, marker.text);
+        }
+    }
+
+    bool stacked_;
+    QAbstractBarSeries* bars_;
+    QBarCategoryAxis* categories_ = new QBarCategoryAxis;
+    QValueAxis* values_ = new QValueAxis;
+};
+
+BarChart::BarChart(Style style, QWidget* parent) : QWidget(parent), view_(new View(style)) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(view_);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    view_->restyle();
+}
+
+void BarChart::setContent(const Content& content) {
+    if (content != view_->content)
+        view_->setContent(content);
+}
+
+const BarChart::Content& BarChart::content() const {
+    return view_->content;
+}
+
+void BarChart::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange)
+        view_->restyle();
+}
+
+} // namespace lab

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ui/document/results.h"
+
+#include <QWidget>
+
+namespace lab {
+
+struct Theme;
+
+/// One request in both worlds, Before above After, on one time axis.
+class WaterfallChart : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit WaterfallChart(QWidget* parent = nullptr);
+    void setResults(const Results& results);
+
+    bool hasHeightForWidth() const override { return true; }
+    int heightForWidth(int width) const override;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    bool event(QEvent* event) override;
+
+private:
+    QString headingOf(std::size_t side) const;
+    int headingHeight(std::size_t side, int width) const;
+    int rowHeight() const { return fontMetrics().height() + 3; }
+    int labelWidth() const;
+    int xOf(Time time) const;
+    void paintKey(QPainter& painter, const Theme& theme, int top) const;
+    void paintRow(QPainter& painter, const Theme& theme, const Waterfall::Row& row, int top);
+
+    std::array<std::optional<Waterfall>, 2> sides_;
+    Time end_ = 1;
+    std::vector<std::pair<QRect, QString>> tips_;
+};
+
+} // namespace lab

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "ui/charts/plot.h"
+#include "ui/document/results.h"
+
+namespace lab {
+
+/// Occupancy, latency and outcomes over time, for Before and After on the same axes. The whole run is drawn once, and
+/// playing only moves a curtain that hides the future.
+class WorldCharts : public Plot {
+    Q_OBJECT
+
+public:
+    enum class Row : std::uint8_t { Occupancy, Latency, Outcomes };
+
+    explicit WorldCharts(QWidget* parent = nullptr);
+
+    void setResults(std::shared_ptr<const Results> results);
+    void setPlayhead(Time position);
+    void setFutureShown(bool faintly, bool incidents);
+    /// Draws a frame round the row that a lesson is about.
+    void setPointedRow(std::optional<Row> row);
+
+    const Results* results() const { return results_.get(); }
+    QPoint positionOf(Side side, const Dot& dot) const;
+
+signals:
+    void requestClicked(std::uint64_t key);
+
+protected:
+    void restyle() override;
+    QString describe(QPoint position) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    struct LimitLine {
+        QString name;
+        Steps steps;
+    };
+    struct Column {
+        std::array<QCPAxisRect*, 3> rects{};
+        std::vector<QCPGraph*> occupancy;
+        std::vector<QCPGraph*> outcomes;
+        QCPGraph* longQueue = nullptr;
+        QCPGraph* median = nullptr;
+        QCPGraph* tail = nullptr;
+        QCPGraph* attempts = nullptr;
+        QCPGraph* requests = nullptr;
+        Steps capacity;
+        std::vector<LimitLine> limits;
+
+        QCPAxisRect* rect(Row row) const { return rects.at(static_cast<std::size_t>(row)); }
+        QCPAxis* time(Row row) const { return rect(row)->axis(QCPAxis::atBottom); }
+        QCPAxis* value(Row row) const { return rect(row)->axis(QCPAxis::atLeft); }
+    };
+
+    const Column& columnOf(Side side) const { return columns_.at(static_cast<std::size_t>(side)); }
+
+    // world_charts.cpp: the axes and their data.
+    void buildColumn(Side side, QCPMarginGroup* margins);
+    void arrangeRows();
+    void refill();
+    void fillOccupancy();
+    void fillLatency();
+    void fillOutcomes();
+    void stack(std::vector<QCPGraph*>& graphs, QCPAxisRect* rect,
+               const std::vector<std::pair<const Curve*, QBrush>>& layers);
+
+    // world_chart_marks.cpp: what is drawn by hand, and what the pointer finds there.
+    void paintIncidents(QCPPainter& painter, const QCPAxis& time, const QRect& area, int fromX) const;
+    void paintDots(QCPPainter& painter, Side side);
+    void paintLimits(QCPPainter& painter, Side side, Row row) const;
+    void paintCurtain(QCPPainter& painter, Side side, Row row) const;
+    const QImage& markerOf(const Dot& dot);
+    const Dot* dotAt(QPoint position) const;
+
+    std::shared_ptr<const Results> results_;
+    std::array<Column, 2> columns_;
+    std::map<std::pair<std::size_t, Outcome>, QImage> markers_;
+    QCPLayer* curtain_;
+    Time playhead_ = never;
+    bool futureFaint_ = false;
+    bool futureIncidents_ = true;
+    std::optional<Row> pointed_;
+};
+
+} // namespace lab

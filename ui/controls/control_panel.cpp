@@ -1,0 +1,237 @@
+#include "ui/controls/control_panel.h"
+
+#include "core/analysis/effect.h"
+#include "core/scenario/edits.h"
+#include "ui/charts/theme.h"
+#include "ui/document/qt_text.h"
+
+#include <QMenu>
+#include <QRadioButton>
+
+namespace lab {
+
+ControlPanel::ControlPanel(Session& session)
+    : session_(session), inspector_(new Inspector(session)), strips_(session, this) {
+    setObjectName("controls");
+    setAccessibleName(tr("Controls"));
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setFocusPolicy(Qt::NoFocus);
+    setMinimumWidth(fontMetrics().averageCharWidth() * 38);
+
+    healthy_->setObjectName("healthy");
+    healthy_->setToolTip(tr("Turns the incidents off, to show what your timeouts cost"));
+    connect(healthy_, &QCheckBox::clicked, this,
+            [this](bool on) { session_.setTable({session_.table().range, on, session_.table().all}); });
+    restart_ = button(tr("Restart"), "restart", this, [this] {
+        if (const Results* results = session_.results())
+            session_.restart(results->pool());
+    });
+    restart_->setToolTip(
+        tr("Frees every slot of the watched pool at the playhead. Whatever is running or queued there fails."));
+    more_ = button({}, "more", this, [this] {
+        session_.select({});
+        refresh();
+    });
+    more_->setCheckable(true);
+    thing_->setObjectName("thing");
+    connect(thing_, &QComboBox::activated, this, [this](int index) {
+        unfolded_ = things_.at(static_cast<std::size_t>(index));
+        if (!session_.selection().isEmpty() || session_.isEditing())
+            session_.select(unfolded_);
+        refresh();
+    });
+    cue_->setObjectName("cue");
+    cue_->setMargin(2);
+    cue_->setAutoFillBackground(true);
+    cue_->setBackgroundRole(QPalette::Highlight);
+    cue_->setForegroundRole(QPalette::HighlightedText);
+
+    auto* front = new QVBoxLayout(front_);
+    front->setContentsMargins({});
+    firstControls_->setSpacing(4);
+    front->addLayout(firstControls_);
+    front->addLayout(rowOf({healthy_, nullptr, restart_}));
+    setWidget(new QWidget);
+    auto* layout = new QVBoxLayout(widget());
+    layout->setContentsMargins(8, 4, 8, 4);
+    for (QWidget* part : std::initializer_list<QWidget*>{buildApplySwitch(), front_, more_, thing_, inspector_})
+        layout->addWidget(part);
+    layout->addStretch();
+    cue_->setParent(widget());
+    cue_->hide();
+    widget()->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(widget(), &QWidget::customContextMenuRequested, this, &ControlPanel::offerSliderMenu);
+
+    connect(&session, &Session::shownChanged, this, &ControlPanel::refresh);
+    connect(&session, &Session::optionsChanged, this, &ControlPanel::refresh);
+    connect(&session, &Session::selectionChanged, this, &ControlPanel::refresh);
+    connect(&session.course, &Course::locksChanged, this, &ControlPanel::refresh);
+    connect(&session.runner, &Runner::resultsChanged, this, &ControlPanel::refreshCue);
+    connect(&session.playback, &Playback::moved, this, &ControlPanel::refreshCue);
+    connect(&session.document, &Document::opened, this, [this] {
+        cueSpent_ = false;
+        first_.reset();
+        more_->setChecked(false);
+        refresh();
+    });
+    connect(inspector_, &Inspector::rebuilt, &strips_, &Strips::schedule);
+    refresh();
+}
+
+QWidget* ControlPanel::buildApplySwitch() {
+    wholeRun_ = new QRadioButton(tr("whole run"));
+    fromNow_ = new QRadioButton(tr("from now"));
+    wholeRun_->setObjectName("whole run");
+    fromNow_->setObjectName("from now");
+    wholeRun_->setToolTip(tr("As if it had been set before the incident"));
+    fromNow_->setToolTip(tr("From the playhead on, as when you are on call. Calls that are already stuck stay stuck."));
+    connect(wholeRun_, &QRadioButton::clicked, this, [this] { session_.setFromPlayhead(false); });
+    connect(fromNow_, &QRadioButton::clicked, this, [this] { session_.setFromPlayhead(true); });
+    applySwitch_ = new QWidget;
+    applySwitch_->setLayout(rowOf({plainLabel(tr("Apply to")), wholeRun_, fromNow_, nullptr}));
+    return applySwitch_;
+}
+
+std::vector<Address> ControlPanel::firstSliders() const {
+    const ScenarioFile& file = session_.document.file();
+    if (const Step* step = session_.course.step())
+        return step->controls;
+    return file.view.sliders.empty() ? naturalSliders(file.scenario) : file.view.sliders;
+}
+
+void ControlPanel::refresh() {
+    const bool lesson = session_.course.lesson() != nullptr;
+    (session_.appliesFromPlayhead() ? fromNow_ : wholeRun_)->setChecked(true);
+    applySwitch_->setVisible(!lesson && !session_.isEditing());
+    healthy_->setChecked(session_.table().healthy);
+    healthy_->setVisible(!session_.course.hidesFuture());
+    restart_->setVisible(!lesson || session_.course.drill() == Course::Drill::Running);
+    refreshFirstControls();
+    refreshMore();
+    refreshCue();
+}
+
+void ControlPanel::refreshFirstControls() {
+    if (first_ && session_.isDragging())
+        return;
+    const std::vector<Address> sliders = firstSliders();
+    if (sliders == first_)
+        return;
+    first_ = sliders;
+    clearLayout(*firstControls_);
+    for (const bool world : {false, true}) {
+        bool headed = false;
+        for (const Address& address : sliders) {
+            if (address.setting->isWorld() != world)
+                continue;
+            if (!std::exchange(headed, true))
+                firstControls_->addWidget(noteLabel(world ? tr("THE WORLD, IN BOTH") : tr("YOUR DEFENCES, IN AFTER")));
+            addFirst(address);
+        }
+    }
+    if (sliders.empty())
+        firstControls_->addWidget(noteLabel(tr("Nothing to set in this step.")));
+    strips_.schedule();
+}
+
+void ControlPanel::addFirst(const Address& address) {
+    SettingControl* control = SettingControl::create(session_, address, {});
+    firstControls_->addWidget(control);
+    // New widgets join the end of the tab order, and these belong before the switches under them.
+    QWidget* previous = healthy_->previousInFocusChain();
+    for (QWidget* part : control->findChildren<QWidget*>())
+        if (part->focusPolicy() != Qt::NoFocus) {
+            while (previous->focusPolicy() == Qt::NoFocus)
+                previous = previous->previousInFocusChain();
+            setTabOrder(std::exchange(previous, part), part);
+        }
+}
+
+void ControlPanel::refreshMore() {
+    const bool selected = !session_.selection().isEmpty() && !session_.course.lesson();
+    const bool open = !session_.course.lesson() && (selected || more_->isChecked() || session_.isEditing());
+    front_->setVisible(!selected);
+    more_->setVisible(!session_.course.lesson() && (selected || !session_.isEditing()));
+    more_->setText(selected ? tr("◂ Main controls") : open ? tr("Fewer settings") : tr("More settings…"));
+    more_->setCheckable(!selected);
+    thing_->setVisible(open);
+    inspector_->setVisible(open);
+    if (!open || session_.isDragging())
+        return;
+    const Graph graph(session_.document.scenario());
+    things_.clear();
+    for (const Link& link : graph.links)
+        things_.push_back({Section::Call, link.caller, link.callee});
+    for (const auto& [section, names] : {std::pair(Section::Service, graph.services),
+                                         {Section::Traffic, graph.traffics},
+                                         {Section::Incident, namesIn(session_.shown().incidents)}})
+        for (const std::string& name : names)
+            things_.push_back({section, name});
+    things_.emplace_back();
+    if (selected || session_.isEditing())
+        unfolded_ = session_.selection();
+    else if (std::ranges::count(things_, unfolded_) == 0 || thing_->count() == 0)
+        unfolded_ = first_ && !first_->empty()
+                        ? Selection{first_->front().setting->section(), first_->front().name, first_->front().other}
+                        : things_[0];
+    if (std::ranges::count(things_, unfolded_) == 0)
+        unfolded_ = things_[0];
+    QStringList titles;
+    for (const Selection& thing : things_)
+        titles << Inspector::titleOf(thing);
+    thing_->setItems(titles);
+    thing_->setCurrentText(Inspector::titleOf(unfolded_));
+    inspector_->inspect(unfolded_);
+}
+
+/// Once, when After's pool first fills, it points at the timeout that would help.
+void ControlPanel::refreshCue() {
+    const Results* results = session_.results();
+    const auto controls = front_->findChildren<ScalarControl*>(Qt::FindDirectChildrenOnly);
+    const auto found =
+        std::ranges::find_if(controls, [](const ScalarControl* control) { return control->isVisible(); });
+    ScalarControl* control = found == controls.end() ? nullptr : *found;
+    cueSpent_ = cueSpent_ || session_.isDragging() || session_.document.history().count() > 0;
+    const bool due = results && control && !cueSpent_ && !session_.course.lesson() &&
+                     control->address().is("read_timeout") && std::isinf(control->slider().scalar()) &&
+                     session_.playback.position() >= results->of(Side::After).series->firstFull;
+    if (due == cue_->isVisible())
+        return;
+    for (const ScalarControl* each : controls)
+        each->slider().setCued(due && each == control);
+    cue_->setVisible(due);
+    if (!due)
+        return;
+    const QPoint corner = control->slider().mapTo(widget(), control->slider().rect().bottomRight());
+    cue_->adjustSize();
+    cue_->move(corner.x() - cue_->width() - 2, corner.y() + 1);
+    cue_->raise();
+}
+
+void ControlPanel::offerSliderMenu(QPoint position) {
+    QWidget* part = widget()->childAt(position);
+    while (part && !qobject_cast<SettingControl*>(part))
+        part = part->parentWidget();
+    if (!part || session_.course.lesson())
+        return;
+    const Address address = static_cast<SettingControl*>(part)->address();
+    std::vector<Address> sliders = firstSliders();
+    const bool isFirst = std::erase(sliders, address) > 0;
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    const auto offer = [&](const QString& text, const std::vector<Address>& chosen) {
+        menu->addAction(text, this, [this, chosen] {
+            session_.edit(tr("choose the main controls"),
+                          [&](const ScenarioFile& file) { return withSliders(file, chosen); });
+        });
+    };
+    if (isFirst)
+        offer(tr("Remove from the main controls"), sliders);
+    sliders.insert(isFirst ? sliders.begin() : sliders.end(), address);
+    offer(isFirst ? tr("Move to the top") : tr("Add to the main controls"), sliders);
+    menu->popup(widget()->mapToGlobal(position));
+}
+
+} // namespace lab

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ui/controls/inspector.h"
+#include "ui/controls/strips.h"
+
+#include <QCheckBox>
+#include <QScrollArea>
+
+namespace lab {
+
+/// The right-hand column: the few controls that the scenario is about, and below them any thing's full settings.
+class ControlPanel : public QScrollArea {
+    Q_OBJECT
+
+public:
+    explicit ControlPanel(Session& session);
+    Strips& strips() { return strips_; }
+
+private:
+    QWidget* buildApplySwitch();
+    void refresh();
+    void refreshFirstControls();
+    void refreshMore();
+    void refreshCue();
+    void addFirst(const Address& address);
+    void offerSliderMenu(QPoint position);
+    std::vector<Address> firstSliders() const;
+
+    Session& session_;
+    std::optional<std::vector<Address>> first_;
+    std::vector<Selection> things_;
+    Selection unfolded_;
+    bool cueSpent_ = false;
+
+    QWidget* applySwitch_ = nullptr;
+    QAbstractButton* wholeRun_ = nullptr;
+    QAbstractButton* fromNow_ = nullptr;
+    QWidget* front_ = new QWidget;
+    QVBoxLayout* firstControls_ = new QVBoxLayout;
+    QLabel* cue_ = plainLabel(tr(" The pool is full. Drag this left ▲"));
+    QCheckBox* healthy_ = new QCheckBox(tr("Healthy day"));
+    QPushButton* restart_ = nullptr;
+    QPushButton* more_ = nullptr;
+    ComboBox* thing_ = new ComboBox(tr("Whose settings to show"));
+    Inspector* inspector_;
+    Strips strips_;
+};
+
+} // namespace lab

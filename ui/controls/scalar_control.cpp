@@ -1,0 +1,98 @@
+#include "ui/controls/scalar_control.h"
+
+#include "core/scenario/input_error.h"
+#include "core/scenario/value_text.h"
+#include "ui/document/qt_text.h"
+
+#include <QRegularExpression>
+
+namespace lab {
+
+ScalarControl::ScalarControl(Session& owner, const Address& setting, Options options)
+    : SettingControl(owner, setting, options), slider_(new ValueSlider({*setting.setting, system().duration})) {
+    slider_->setAccessibleName(title());
+    box_->setAccessibleName(tr("%1, typed").arg(title()));
+    if (setting.setting->type() == ValueType::Distribution)
+        box_->setToolTip(tr("One time stretches the present shape. For a p50 and a p99, type both: 180 ms / 400 ms"));
+    box_->setAlignment(Qt::AlignRight);
+    box_->setFixedWidth(fontMetrics().horizontalAdvance("00000 ms") + 14);
+    connect(slider_, &QSlider::sliderPressed, &owner, &Session::beginDrag);
+    connect(slider_, &QSlider::sliderReleased, &owner, &Session::endDrag);
+    connect(slider_, &QSlider::valueChanged, this,
+            [this] { commit(fromScalar(*address().setting, slider_->scalar(), shape_)); });
+    connect(box_, &QLineEdit::editingFinished, this, &ScalarControl::commitTyped);
+    arrange(box_, slider_);
+    setTabOrder(box_, slider_);
+}
+
+std::optional<Time> ScalarControl::healthyP99() const {
+    const HealthyDay* day = session().insights.healthy();
+    const std::string& name = address().name;
+    if (!day || (!address().is("read_timeout") && !address().is("total_timeout") && !address().is("hedge_after") &&
+                 !address().is("deadline")))
+        return std::nullopt;
+    const Time measured =
+        day->replyP99({name, address().is("deadline") ? system().traffics.at(name).to : address().other});
+    return measured > 0 ? std::optional(measured) : std::nullopt;
+}
+
+void ScalarControl::display(const Value& value) {
+    const Setting& setting = *address().setting;
+    current_ = value;
+    if (!slider_->isSliderDown()) {
+        shape_ = value;
+        if (address().is("from") || address().is("until") || address().is("start"))
+            slider_->setScale({setting, system().duration});
+        slider_->showScalar(toScalar(value));
+    }
+    const auto* latency = std::get_if<Latency>(&value);
+    const QString text = latency                                 ? durationText(latency->typical())
+                         : setting.type() == ValueType::Duration ? durationText(std::get<Time>(value))
+                                                                 : toQt(describeValue(setting, value));
+    if (!box_->isModified())
+        box_->setText(text);
+    slider_->setAccessibleDescription(text);
+    const std::optional<Time> measured = healthyP99();
+    const bool differs = !setting.isWorld() && !isDesign();
+    slider_->setMarks(differs ? std::optional(toScalar(valueAt(session().document.scenario().system, address())))
+                              : std::nullopt,
+                      measured ? std::optional(static_cast<double>(*measured)) : std::nullopt);
+}
+
+QString ScalarControl::remark() const {
+    if (const auto* latency = std::get_if<Latency>(&current_); latency && latency->shape > Latency::Shape::Fixed)
+        return toQt(describeValue(*address().setting, current_));
+    const std::optional<Time> measured = healthyP99();
+    if (!measured)
+        return {};
+    const Time limit = std::get<Time>(current_);
+    if (limit == never)
+        return tr("Healthy p99 is %1.").arg(durationText(*measured));
+    return tr("%1 × the healthy p99 of %2.")
+        .arg(inSeconds(limit) / inSeconds(*measured), 0, 'f', 1)
+        .arg(durationText(*measured));
+}
+
+void ScalarControl::commitTyped() {
+    if (!box_->isModified() || !isAlive())
+        return;
+    box_->setModified(false);
+    const Setting& setting = *address().setting;
+    QString typed = box_->text().remove("/s").trimmed();
+    static const QRegularExpression twoPercentiles(R"(^(?:p50)?\s*([^/]+?)\s*(?:/|,?\s*p99)\s*([^/]+)$)");
+    if (const auto match = twoPercentiles.match(typed);
+        match.hasMatch() && setting.type() == ValueType::Distribution && !typed.startsWith('{'))
+        typed = QString(R"({ p50 = "%1", p99 = "%2" })").arg(match.captured(1), match.captured(2));
+    try {
+        Value value = parseValue(setting, typed.isEmpty() ? "none" : typed.toStdString());
+        if (setting.type() == ValueType::Distribution && !typed.startsWith('{'))
+            value = fromScalar(setting, toScalar(value), current_);
+        commit(value);
+    } catch (const InputError& error) {
+        showError(toQt(error.cause()));
+        emit session().notice(title() + ": " + toQt(error.cause()));
+    }
+    refresh();
+}
+
+} // namespace lab

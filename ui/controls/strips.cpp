@@ -1,0 +1,94 @@
+#include "ui/controls/strips.h"
+
+#include "core/analysis/sweep.h"
+#include "core/scenario/path.h"
+#include "core/scenario/value_text.h"
+#include "ui/document/qt_text.h"
+
+namespace lab {
+
+std::vector<StripPoint> computeStrip(const Scenario& scenario, const Address& address, const std::string& traffic,
+                                     const CancelFlag* cancel) {
+    const Axis axis = axisAlongSlider(scenario, address, 33);
+    std::vector<StripPoint> strip;
+    for (const Value& value : axis.values)
+        strip.push_back({toScalar(value)});
+    const Graph graph(scenario);
+    Sweep sweep{
+        .scenario = scenario, .axes = {axis}, .probes = {probeOf(graph, traffic, "success_rate")}, .skipsFaults = true};
+    const std::vector<SweepPoint> inIncident = runSweep(sweep, {0, cancel});
+    for (std::size_t point = 0; point < strip.size(); ++point)
+        strip[point].inIncident = inIncident[point][0].mean;
+    if (address.setting->isWorld())
+        return strip;
+    sweep.scenario = scenario.healthy();
+    sweep.probes.clear();
+    for (const std::string& name : graph.traffics)
+        sweep.probes.push_back(probeOf(graph, name, "success_rate"));
+    const std::vector<SweepPoint> healthy = runSweep(sweep, {0, cancel});
+    for (std::size_t point = 0; point < strip.size(); ++point)
+        for (const Estimate& estimate : healthy[point])
+            if (estimate.mean)
+                strip[point].whenHealthy = std::min(strip[point].whenHealthy.value_or(100), *estimate.mean);
+    return strip;
+}
+
+Strips::Strips(Session& session, QWidget* panel) : session_(session), panel_(panel) {
+    delay_.setSingleShot(true);
+    delay_.setInterval(60);
+    connect(&delay_, &QTimer::timeout, this, &Strips::update);
+    connect(&session.runner, &Runner::resultsChanged, this, &Strips::schedule);
+    connect(&session.course, &Course::locksChanged, this, &Strips::schedule);
+    connect(&session.document, &Document::opened, this, [this] { known_.clear(); });
+}
+
+void Strips::setShown(bool shown) {
+    shown_ = shown;
+    update();
+}
+
+void Strips::update() {
+    // Each strip is some sixty runs. Past this size they would keep the machine busy for minutes.
+    constexpr double mostAttempts = 300'000;
+    struct Job {
+        QPointer<ScalarControl> control;
+        Address address;
+        Basis basis;
+    };
+    const Results* results = session_.results();
+    if (!results || !session_.runner.isCurrent())
+        return;
+    const bool wanted = shown_ && !session_.course.awaitsPrediction() && !session_.course.hidesFuture() &&
+                        expectedAttempts(results->of(Side::After).world()) < mostAttempts;
+    std::vector<Job> jobs;
+    for (ScalarControl* control : panel_->findChildren<ScalarControl*>()) {
+        const Address& address = control->address();
+        const bool scalesTheRun = address.is("duration") || address.is("seed") || address.is("batch");
+        if (!wanted || scalesTheRun || !control->isVisible()) {
+            control->slider().setStrip({}, {});
+            continue;
+        }
+        Basis basis{results->request.scenario.withoutChangesTo(address), results->traffic()};
+        const Value current = valueAt(basis.scenario.world(Side::After).system, address);
+        basis.scenario.set(address, fromScalar(*address.setting, control->slider().scale().highest(), current));
+        if (const auto known = known_.find(control->objectName());
+            known != known_.end() && known->second.first == basis)
+            control->slider().setStrip(known->second.second, toQt(basis.traffic));
+        else
+            jobs.push_back({control, address, std::move(basis)});
+    }
+    task_.cancel();
+    if (jobs.empty())
+        return;
+    task_.start([this, jobs](const BackgroundTask::Context& context) {
+        for (const Job& job : jobs)
+            context.post([this, job,
+                          strip = computeStrip(job.basis.scenario, job.address, job.basis.traffic, context.cancel())] {
+                known_[toQt(pathText(job.address))] = {job.basis, strip};
+                if (job.control)
+                    job.control->slider().setStrip(strip, toQt(job.basis.traffic));
+            });
+    });
+}
+
+} // namespace lab

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/controls/scalar_control.h"
+
+#include <QPointer>
+
+namespace lab {
+
+/// Fills in the strips under the sliders that are on screen, in the background.
+class Strips : public QObject {
+    Q_OBJECT
+
+public:
+    Strips(Session& session, QWidget* panel);
+
+    void setShown(bool shown);
+    /// Call when the panel has gained controls.
+    void schedule() { delay_.start(); }
+    bool isBusy() const { return delay_.isActive() || task_.isBusy(); }
+
+private:
+    /// What a strip depends on. The slider's own value is not part of it.
+    struct Basis {
+        Scenario scenario;
+        std::string traffic;
+        bool operator==(const Basis&) const = default;
+    };
+
+    void update();
+
+    Session& session_;
+    QWidget* panel_;
+    bool shown_ = true;
+    std::map<QString, std::pair<Basis, std::vector<StripPoint>>> known_;
+    QTimer delay_;
+    BackgroundTask task_{BackgroundTask::Urgency::Spare};
+};
+
+/// The outcome at about thirty places along a slider, each for the whole run.
+std::vector<StripPoint> computeStrip(const Scenario& scenario, const Address& address, const std::string& traffic,
+                                     const CancelFlag* cancel);
+
+} // namespace lab

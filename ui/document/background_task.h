@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/engine/simulate.h"
+
+#include <QObject>
+#include <QThreadPool>
+#include <QTimer>
+#include <functional>
+#include <memory>
+
+namespace lab {
+
+/// Runs one piece of work at a time off the window's thread. The newest wins, and nothing ever waits for it.
+class BackgroundTask : public QObject {
+    Q_OBJECT
+
+public:
+    enum class Urgency : std::uint8_t {
+        Frame, ///< Brief work may finish although newer work waits, so that a fast drag still shows something.
+        Spare  ///< Uses only the processor time that nothing else wants.
+    };
+
+    class Context {
+    public:
+        const CancelFlag* cancel() const { return flag_.get(); }
+        /// Runs on the window's thread, unless the work has been cancelled by then.
+        void post(std::function<void()> deliver) const;
+
+    private:
+        friend class BackgroundTask;
+        BackgroundTask* task_ = nullptr;
+        std::shared_ptr<CancelFlag> flag_;
+    };
+    using Work = std::function<void(const Context&)>;
+
+    explicit BackgroundTask(Urgency urgency);
+    ~BackgroundTask() override;
+
+    void start(Work work);
+    void cancel();
+    bool isBusy() const { return running_ != nullptr; }
+
+signals:
+    void busyChanged(bool busy);
+    void failed(const QString& message);
+
+private:
+    void launchWaiting();
+    void cancelRunning();
+
+    Urgency urgency_;
+    Work waiting_;
+    std::shared_ptr<CancelFlag> running_;
+    QTimer patience_;
+    QThreadPool thread_;
+};
+
+} // namespace lab

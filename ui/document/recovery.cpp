@@ -1,0 +1,90 @@
+#include "ui/document/recovery.h"
+
+#include "core/scenario/reader.h"
+#include "ui/document/files.h"
+#include "ui/document/qt_text.h"
+
+#include <QDir>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QUuid>
+
+namespace lab {
+namespace {
+
+QJsonObject readCopy(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(file.readAll()).object() : QJsonObject();
+}
+
+} // namespace
+
+Recovery::Recovery(Document& document)
+    : document_(document),
+      file_(Library::dataFolder("recovery") + "/" + QUuid::createUuid().toString(QUuid::Id128) + ".json"),
+      lock_(file_ + ".lock") {
+    delay_.setSingleShot(true);
+    delay_.setInterval(1000);
+    connect(&delay_, &QTimer::timeout, this, &Recovery::write);
+    const auto schedule = [this] {
+        if (!delay_.isActive())
+            delay_.start();
+    };
+    connect(&document, &Document::changed, this, schedule);
+    connect(&document, &Document::stateChanged, this, schedule);
+}
+
+Recovery::~Recovery() {
+    QFile::remove(file_);
+}
+
+void Recovery::write() {
+    // A lesson keeps its own progress.
+    if (!document_.isModified() || (!document_.file().coursework.lesson.empty() && document_.path().isEmpty())) {
+        QFile::remove(file_);
+        return;
+    }
+    QJsonObject copy{
+        {"title", toQt(document_.file().title)}, {"path", document_.path()}, {"text", toQt(document_.file().text)}};
+    if (const std::optional<std::string>& draft = document_.draft())
+        copy["draft"] = toQt(*draft);
+    try {
+        QDir().mkpath(Library::dataFolder("recovery"));
+        if (!lock_.isLocked())
+            lock_.tryLock();
+        writeFile(file_, QJsonDocument(copy).toJson().toStdString());
+    } catch (const InputError& error) {
+        emit failed(tr("No recovery copy could be kept. %1").arg(error.what()));
+    }
+}
+
+std::vector<Recovery::Copy> Recovery::abandonedCopies() {
+    std::vector<Copy> copies;
+    for (const QFileInfo& file :
+         QDir(Library::dataFolder("recovery")).entryInfoList({"*.json"}, QDir::Files, QDir::Time)) {
+        QLockFile lock(file.filePath() + ".lock");
+        // With no time limit, a lock is stale only when its process is gone.
+        lock.setStaleLockTime(0);
+        if (lock.tryLock())
+            copies.push_back({file.filePath(), readCopy(file.filePath())["title"].toString(), file.lastModified()});
+    }
+    return copies;
+}
+
+void Recovery::restore(const Copy& copy) {
+    const QJsonObject saved = readCopy(copy.file);
+    document_.open({inFile(copy.file, [&] { return readScenario(saved["text"].toString().toStdString()); }),
+                    saved["path"].toString()});
+    document_.history().resetClean();
+    if (saved.contains("draft"))
+        document_.setDraft(saved["draft"].toString().toStdString());
+    write();
+    if (QFile::exists(file_))
+        discard(copy);
+}
+
+void Recovery::discard(const Copy& copy) {
+    QFile::remove(copy.file);
+}
+
+} // namespace lab

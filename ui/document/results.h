@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/analysis/comparison.h"
+#include "core/analysis/replay/snapshot.h"
+#include "core/analysis/replay/time_series.h"
+#include "core/analysis/replay/waterfall.h"
+
+#include <memory>
+
+namespace lab {
+
+inline constexpr std::array bothSides{Side::Before, Side::After};
+
+/// Which request the Request view follows: one by its key, the first of a traffic from some time, or the slowest.
+struct RequestChoice {
+    std::optional<std::uint64_t> key{};
+    std::string traffic{};
+    std::optional<Time> from{};
+    bool operator==(const RequestChoice&) const = default;
+};
+
+/// Everything that the window's figures depend on.
+struct RunRequest {
+    Scenario scenario;
+    TableOptions table{};
+    std::string pool{}; ///< Chosen from the run when empty.
+    std::string traffic{};
+    std::optional<Time> horizon{}; ///< Held during a drag, so that the axes stay still.
+    RequestChoice request{};
+    bool callerOnly = false;
+    bool operator==(const RunRequest&) const = default;
+};
+
+struct WorldRun {
+    World world;
+    Run run;
+    TraceIndex index;
+};
+
+struct SideResults {
+    std::shared_ptr<const WorldRun> simulated;
+    std::shared_ptr<const TimeSeries> series;
+    std::optional<Waterfall> waterfall;
+
+    const World& world() const { return simulated->world; }
+    const Run& run() const { return simulated->run; }
+};
+
+/// Two finished runs, and what the views make of them.
+struct Results {
+    RunRequest request;
+    Scenario scenario; ///< As run: without its incidents on a healthy day.
+    Graph graph;
+    std::array<SideResults, 2> sides;
+    Focus focus;
+    Time horizon = 0;
+    Comparison table;
+    std::optional<RequestRecord> followed;
+
+    const SideResults& of(Side side) const { return sides.at(static_cast<std::size_t>(side)); }
+    Snapshot snapshot(Side side, Time time) const {
+        return of(side).simulated->index.at(of(side).run().trace, graph, time);
+    }
+    const std::string& pool() const { return graph.services[focus.service]; }
+    const std::string& traffic() const { return graph.traffics[focus.traffic]; }
+};
+
+/// Whatever `previous` has that is still right is shared, not computed again.
+std::shared_ptr<const Results> computeResults(RunRequest request, const Results* previous, const CancelFlag* cancel);
+
+} // namespace lab

@@ -1,0 +1,251 @@
+#include "ui/document/session.h"
+
+#include "core/lessons/staging.h"
+#include "core/scenario/edits.h"
+#include "ui/document/files.h"
+#include "ui/document/qt_text.h"
+
+#include <QDir>
+
+namespace lab {
+namespace {
+
+bool exists(const Scenario& scenario, const Selection& selection) {
+    const System& system = scenario.system;
+    switch (selection.section) {
+    case Section::Traffic:
+        return system.traffics.contains(selection.name);
+    case Section::Service:
+        return system.services.contains(selection.name);
+    case Section::Incident:
+        return system.incidents.contains(selection.name);
+    case Section::Call:
+        return Graph(scenario).hasLink({selection.name, selection.other});
+    case Section::Run:
+        break;
+    }
+    return true;
+}
+
+} // namespace
+
+Session::Session() : shown_(document.scenario().system) {
+    connect(&document, &Document::opened, this, &Session::begin);
+    connect(&course, &Course::stepChanged, this, &Session::begin);
+    connect(&course, &Course::locksChanged, this, &Session::rerun);
+    connect(&course, &Course::problem, this, &Session::notice);
+    connect(&document, &Document::refused, this, &Session::notice);
+    connect(&document, &Document::changed, this, [this] {
+        const bool selectionGone = !exists(document.scenario(), selection_);
+        if (selectionGone)
+            selection_ = {};
+        if (table_.range.from >= document.scenario().system.duration)
+            setTable({{}, table_.healthy, table_.all});
+        rerun();
+        updateShown(true);
+        if (selectionGone)
+            emit selectionChanged();
+    });
+    connect(&playback, &Playback::moved, this, [this] { updateShown(false); });
+    connect(&runner, &Runner::resultsChanged, this, [this] { playback.setEnd(results()->horizon); });
+}
+
+void Session::open(const QString& pathOrName) {
+    Opened opened = library.open(pathOrName);
+    // A copy of an instructor's lesson is kept, so that work saved from it opens again.
+    if (opened.isLessonStart && QFileInfo(pathOrName).isFile()) {
+        QDir().mkpath(Library::dataFolder("lessons"));
+        writeFile(Library::dataFolder("lessons") + "/" + toQt(opened.file.coursework.lesson) + ".toml",
+                  readTextFile(pathOrName));
+    }
+    document.open(course.resumed(std::move(opened)));
+}
+
+/// A new scenario or a new step of a lesson starts with the author's view of it, playing.
+void Session::begin() {
+    const View& view = document.file().view;
+    const Step* step = course.step();
+    runner.forget();
+    table_ = {};
+    pool_ = view.pool;
+    traffic_ = view.traffic;
+    choice_ = {};
+    if (step && !step->request.empty()) {
+        const RequestPointer pointer = parseRequestPointer(step->request);
+        choice_ = {std::nullopt, pointer.traffic, pointer.from};
+    }
+    selection_ = {};
+    editing_ = false;
+    fromPlayhead_ = view.fromPlayhead;
+    heldHorizon_.reset();
+    const Time duration = document.scenario().system.duration;
+    playback.setPlaying(false);
+    playback.setEnd(duration);
+    playback.setSpeed(duration > 100 * second ? 4 : 1);
+    playback.seek(0);
+    playback.setPlaying(!course.hidesFuture());
+    updateShown(true);
+    rerun();
+    emit selectionChanged();
+    emit optionsChanged();
+}
+
+void Session::rerun() {
+    const std::optional<Time> horizon =
+        course.drill() == Course::Drill::None ? heldHorizon_ : document.scenario().system.duration;
+    runner.request({document.scenario(), table_, pool_, traffic_, horizon, choice_, course.isBlind()});
+}
+
+void Session::updateShown(bool documentChanged) {
+    const Scenario& scenario = document.scenario();
+    const Time now = playback.position();
+    const auto reached = std::ranges::count_if(scenario.changes, [&](const Change& timed) { return timed.at <= now; });
+    if (!documentChanged && reached == changesShown_)
+        return;
+    changesShown_ = reached;
+    shown_ = scenario.world(Side::After).at(now);
+    emit shownChanged();
+}
+
+void Session::setTable(const TableOptions& options) {
+    table_ = options;
+    rerun();
+    emit optionsChanged();
+}
+
+void Session::watch(const std::string& pool, const std::string& traffic) {
+    pool_ = pool.empty() ? pool_ : pool;
+    traffic_ = traffic.empty() ? traffic_ : traffic;
+    rerun();
+}
+
+void Session::follow(const RequestChoice& choice) {
+    choice_ = choice;
+    rerun();
+    emit requestChosen();
+}
+
+void Session::select(const Selection& selection) {
+    if (selection == selection_ || !exists(document.scenario(), selection))
+        return;
+    selection_ = selection;
+    // While building, the charts stay on the pool that matters.
+    if (selection.section == Section::Traffic && !editing_)
+        watch("", selection.name);
+    else if ((selection.section == Section::Service || selection.section == Section::Call) && !editing_)
+        watch(document.scenario().system.services.contains(selection.name) ? selection.name : selection.other, "");
+    emit selectionChanged();
+}
+
+std::string Session::serviceInFocus() const {
+    const System& system = document.scenario().system;
+    if (selection_.section == Section::Service || selection_.section == Section::Call)
+        return selection_.section == Section::Call ? selection_.other : selection_.name;
+    return servicesReached(system, system.traffics.rbegin()->first).back();
+}
+
+void Session::setEditing(bool editing) {
+    editing_ = editing && !course.lesson();
+    if (editing_) {
+        playback.setPlaying(false);
+        playback.seek(playback.end());
+    }
+    emit optionsChanged();
+}
+
+void Session::setFromPlayhead(bool fromPlayhead) {
+    fromPlayhead_ = course.lesson() ? course.drill() != Course::Drill::None : fromPlayhead;
+    emit optionsChanged();
+}
+
+Time Session::changeTime() const {
+    const Time now = playback.position() / (10 * millisecond) * (10 * millisecond);
+    if (course.drill() != Course::Drill::None)
+        return std::max(now, millisecond);
+    return fromPlayhead_ && !editing_ && now < document.scenario().system.duration ? now : 0;
+}
+
+void Session::beginDrag() {
+    document.beginGesture();
+    dragTime_ = changeTime();
+    heldHorizon_ = results() ? results()->horizon : playback.end();
+    emit draggingChanged();
+}
+
+void Session::endDrag() {
+    document.endGesture();
+    heldHorizon_.reset();
+    rerun();
+    emit draggingChanged();
+}
+
+QString Session::whyBlocked() const {
+    return document.draft() ? tr("The text has an error. Mend it or discard it in the Text tab first.") : QString();
+}
+
+bool Session::refuses(const QString& reason) {
+    const QString why = reason.isEmpty() ? whyBlocked() : reason;
+    if (!why.isEmpty()) {
+        emit notice(why);
+        emit shownChanged();
+    }
+    return !why.isEmpty();
+}
+
+bool Session::change(const Address& address, const Value& value) {
+    if (refuses(course.whyLocked(address)))
+        return false;
+    // A run of key presses is one change too, so it keeps the time of the first.
+    const bool continues = lastKeyed_ == address && !sinceKeyed_.hasExpired(1000) && dragTime_ <= changeTime() &&
+                           changeTime() - dragTime_ < 5 * second && (dragTime_ > 0 || changeTime() == 0);
+    if (!isDragging() && !continues)
+        dragTime_ = changeTime();
+    lastKeyed_ = isDragging() ? std::nullopt : std::optional(address);
+    sinceKeyed_.start();
+    const Time at = address.setting->canChangeMidRun() ? dragTime_ : 0;
+    const QString label = tr("change %1").arg(toQt(labelOf(address)));
+    const auto revise = [&](const ScenarioFile& file) { return withSettingFrom(file, at, address, value); };
+    const bool done = isDragging() || !address.setting->isScalar()
+                          ? document.edit(label, revise)
+                          : document.editAgain(toQt(pathText(address)), label, revise);
+    if (!done)
+        emit shownChanged();
+    return done;
+}
+
+bool Session::apply(const QString& label, const std::vector<Override>& settings) {
+    for (const Override& setting : settings)
+        if (refuses(course.whyLocked(setting.address)))
+            return false;
+    const Time at = course.drill() == Course::Drill::None ? 0 : changeTime();
+    return document.edit(label, [&](ScenarioFile file) {
+        for (const auto& [address, value] : settings) {
+            // Advice and sweeps follow a moment behind, and what they name may have gone since.
+            requireOwner(file.scenario.system, address);
+            file = withSettingFrom(file, at, address, value);
+        }
+        return file;
+    });
+}
+
+bool Session::edit(const QString& label, const Document::Edit& change) {
+    if (refuses(course.lesson() ? tr("The lesson has locked this. Leave the lesson to change it.") : QString()))
+        return false;
+    const bool done = document.edit(label, change);
+    if (!done)
+        emit shownChanged();
+    return done;
+}
+
+void Session::restart(const std::string& service) {
+    const auto revise = [&](const ScenarioFile& file) {
+        return withRestart(file, playback.position() / millisecond * millisecond, service);
+    };
+    const QString label = tr("restart %1").arg(toQt(service));
+    if (course.drill() == Course::Drill::Running ? document.edit(label, revise) : edit(label, revise))
+        emit notice(
+            tr("Restarted %1. Its slots are free, and every request that was running or queued there has failed.")
+                .arg(toQt(service)));
+}
+
+} // namespace lab

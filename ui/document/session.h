@@ -1,0 +1,97 @@
+#pragma once
+
+#include "ui/document/course.h"
+#include "ui/document/runner.h"
+
+namespace lab {
+
+/// The traffic, service, call or incident that is picked on the map or the timeline.
+struct Selection {
+    Section section = Section::Run; ///< Run means nothing.
+    std::string name{};
+    std::string other{};
+
+    bool isEmpty() const { return section == Section::Run; }
+    bool operator==(const Selection&) const = default;
+};
+
+/// All that a window shows, with no widgets: the document, its runs, the playhead, and how the user is looking at them.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    Session();
+
+    Library library;
+    Document document;
+    Playback playback;
+    Runner runner;
+    Insights insights{document};
+    Course course{document, library, insights, playback};
+
+    /// A file or a built-in. On an InputError the open scenario stays.
+    void open(const QString& pathOrName);
+    const Results* results() const { return runner.results(); }
+
+    const TableOptions& table() const { return table_; }
+    void setTable(const TableOptions& options);
+    void watch(const std::string& pool, const std::string& traffic);
+    void follow(const RequestChoice& choice);
+
+    const Selection& selection() const { return selection_; }
+    void select(const Selection& selection);
+    /// The selected service, or the callee of the selected call, or else one at the far end of the graph.
+    std::string serviceInFocus() const;
+    bool isEditing() const { return editing_; }
+    void setEditing(bool editing);
+    bool appliesFromPlayhead() const { return fromPlayhead_; }
+    void setFromPlayhead(bool fromPlayhead);
+    bool isDragging() const { return heldHorizon_.has_value(); }
+
+    /// After as it stands at the playhead, which is what the controls show.
+    const System& shown() const { return shown_; }
+    /// When a change made now would take effect. Zero for the whole run.
+    Time changeTime() const;
+
+    /// Everything between these two is one change, at one time, and one undo step.
+    void beginDrag();
+    void endDrag();
+    /// What a control does. It follows the "apply to" switch.
+    bool change(const Address& address, const Value& value);
+    /// For the whole run, in one undo step.
+    bool apply(const QString& label, const std::vector<Override>& settings);
+    /// Any other edit. A lesson, or text that does not parse yet, refuses it.
+    bool edit(const QString& label, const Document::Edit& change);
+    void restart(const std::string& service);
+
+signals:
+    void optionsChanged();
+    void selectionChanged();
+    void shownChanged();
+    void draggingChanged();
+    void requestChosen();
+    void notice(const QString& message);
+
+private:
+    void begin();
+    void rerun();
+    void updateShown(bool documentChanged);
+    bool refuses(const QString& reason);
+    QString whyBlocked() const;
+
+    TableOptions table_;
+    std::string pool_;
+    std::string traffic_;
+    RequestChoice choice_;
+    Selection selection_;
+    bool editing_ = false;
+    bool fromPlayhead_ = false;
+    std::optional<Time> heldHorizon_;
+    Time dragTime_ = 0;
+    std::optional<Address> lastKeyed_;
+    QElapsedTimer sinceKeyed_;
+    System shown_;
+    std::ptrdiff_t changesShown_ = 0;
+};
+
+} // namespace lab

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/controls/widgets.h"
+#include "ui/document/session.h"
+
+#include <QScrollArea>
+
+namespace lab {
+
+/// One step of a lesson: what to do, the questions, the goals as they are met, the hints, and the way on.
+class LessonPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit LessonPanel(Session& session);
+
+signals:
+    void reportWanted();
+    void codeWanted();
+    void saveWanted();
+
+private:
+    void rebuild();
+    void addQuestions(const Step& step, bool predictions);
+    void addHandIn();
+    void showProgress();
+    void showHints(const Progress& progress);
+    void giveHint();
+    void changeEvent(QEvent* event) override;
+
+    Session& session_;
+    ElidedLabel* heading_ = new ElidedLabel;
+    QScrollArea* scroll_ = new QScrollArea;
+    QVBoxLayout* body_ = nullptr;
+    QPushButton* back_;
+    QPushButton* hint_;
+    QPushButton* next_;
+    std::size_t hintsGiven_ = 0;
+    bool wasDone_ = false;
+
+    // These belong to the present step.
+    std::map<std::size_t, QLabel*> prompts_;
+    QLabel* text_ = nullptr;
+    QLabel* goals_ = nullptr;
+    QLabel* warnings_ = nullptr;
+    QLabel* hints_ = nullptr;
+    QLabel* explanation_ = nullptr;
+    QPushButton* drill_ = nullptr;
+    QPushButton* replay_ = nullptr;
+};
+
+} // namespace lab

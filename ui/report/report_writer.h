@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/analysis/healthy_day.h"
+#include "core/lessons/lesson.h"
+#include "ui/document/results.h"
+
+#include <QString>
+
+namespace lab {
+
+/// Throws unless the file's ending is one that reportBytes() knows.
+void requireReportFormat(const QString& path);
+
+/// The whole report, in the format that the file's ending names. It draws charts, so it needs a QApplication.
+std::string reportBytes(const QString& path, const ScenarioFile& file, const std::shared_ptr<const Results>& results,
+                        const Lesson* lesson, HealthyDays& days);
+
+} // namespace lab

@@ -1,0 +1,136 @@
+#include "ui/window/main_window.h"
+
+#include "ui/controls/control_panel.h"
+#include "ui/controls/transport.h"
+#include "ui/document/qt_text.h"
+#include "ui/lessons/lesson_panel.h"
+#include "ui/views/import_dialog.h"
+#include "ui/window/live_charts.h"
+#include "ui/window/status_line.h"
+
+#include <QMenuBar>
+#include <QMimeData>
+#include <QSettings>
+#include <QSplitter>
+
+namespace lab {
+
+void prepareApplication() {
+    QApplication::setOrganizationName("timeout-lab");
+    QApplication::setApplicationName("timeout-lab");
+    QApplication::setDesktopFileName("timeout-lab");
+    QApplication::setWindowIcon(QIcon(":/icons/timeout-lab.png"));
+    applyAppearance(static_cast<Appearance>(std::clamp(QSettings().value("appearance").toInt(), 0, 2)));
+}
+
+MainWindow::MainWindow(Session& session)
+    : session_(session), transport_(new Transport(session)), lesson_(new LessonPanel(session)),
+      charts_(new LiveCharts(session)), tabs_(new DetailTabs(session)), controls_(new ControlPanel(session)),
+      stack_(new QSplitter(Qt::Vertical)), columns_(new QSplitter), files_(session, *this), exports_(session, *tabs_) {
+    setAcceptDrops(true);
+    arrange();
+    addFileMenu();
+    addEditMenu();
+    addViewMenu();
+    addHelpMenu();
+    connect(lesson_, &LessonPanel::reportWanted, &exports_, &ExportActions::saveReport);
+    connect(lesson_, &LessonPanel::codeWanted, &exports_, &ExportActions::saveCode);
+    connect(lesson_, &LessonPanel::saveWanted, &files_, &FileActions::saveAs);
+    connect(tabs_, &DetailTabs::wantedShareChanged, this, &MainWindow::shareHeight);
+    connect(&session.course, &Course::stepChanged, this, &MainWindow::showParts);
+    connect(&session.document, &Document::stateChanged, this, &MainWindow::showTitle);
+    connect(&session.document, &Document::changed, this, &MainWindow::showTitle);
+    showParts();
+    showTitle();
+    resize(QSize(1366, 768).boundedTo(screen()->availableSize()));
+    restoreGeometry(QSettings().value("geometry").toByteArray());
+}
+
+void MainWindow::arrange() {
+    hiddenOnProjector_ = {
+        button(tr("Scenarios…"), "scenarios", this, [this] { files_.showGallery(Gallery::Shelf::Scenarios); }),
+        button(tr("Lessons…"), "lessons", this, [this] { files_.showGallery(Gallery::Shelf::Lessons); }),
+        button(tr("Export CSV…"), "export csv", this, [this] { exports_.exportCsv(); })};
+    QHBoxLayout* top = rowOf({hiddenOnProjector_[0], hiddenOnProjector_[1], transport_, hiddenOnProjector_[2]});
+    top->setContentsMargins(6, 2, 6, 2);
+    top->setStretchFactor(transport_, 1);
+    hiddenOnProjector_ << tabs_ << controls_;
+    stack_->addWidget(charts_);
+    stack_->addWidget(tabs_);
+    for (QWidget* column : std::initializer_list<QWidget*>{lesson_, stack_, controls_})
+        columns_->addWidget(column);
+    columns_->setStretchFactor(1, 1);
+    columns_->setChildrenCollapsible(false);
+    const int letter = fontMetrics().averageCharWidth();
+    columns_->setSizes({48 * letter, 100 * letter, 43 * letter});
+    setCentralWidget(new QWidget);
+    auto* layout = new QVBoxLayout(centralWidget());
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addLayout(top);
+    layout->addWidget(new StatusLine(session_));
+    layout->addWidget(columns_, 1);
+    transport_->findChild<QWidget*>("timeline")->setFocus();
+}
+
+void MainWindow::showParts() {
+    const bool projecting = projector_->isChecked();
+    for (QWidget* part : hiddenOnProjector_)
+        part->setVisible(!projecting);
+    lessonShown_->setEnabled(session_.course.lesson() != nullptr);
+    lesson_->setVisible(!projecting && session_.course.lesson() && lessonShown_->isChecked());
+    for (QWidget* part : std::initializer_list<QWidget*>{charts_, transport_})
+        part->setFont(scaledFont(font(), projecting ? 1.7 : 1));
+}
+
+void MainWindow::shareHeight() {
+    const int below = qRound(stack_->height() * tabs_->wantedShare());
+    stack_->setSizes({stack_->height() - below, below});
+}
+
+void MainWindow::showEvent(QShowEvent* event) {
+    QMainWindow::showEvent(event);
+    if (!event->spontaneous())
+        shareHeight();
+}
+
+void MainWindow::showTitle() {
+    const Document& document = session_.document;
+    const QString name =
+        document.path().isEmpty() ? toQt(document.file().title) : QFileInfo(document.path()).fileName();
+    setWindowTitle(QString(name).replace("[*]", "[*][*]") + "[*] – Timeout Lab");
+    setWindowModified(document.isModified());
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->setAccepted(files_.mayDiscard());
+    if (event->isAccepted())
+        QSettings().setValue("geometry", saveGeometry());
+}
+
+/// These come here only if the focused widget had no use for them.
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Space)
+        findChild<QAction*>("play")->trigger();
+    else if (event->key() == Qt::Key_Escape && projector_->isChecked())
+        projector_->trigger();
+    else
+        QMainWindow::keyPressEvent(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (event->mimeData()->urls().value(0).isLocalFile())
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    // After the drop has ended, so that no question holds up the program that it came from.
+    QTimer::singleShot(0, this, [this, path = event->mimeData()->urls().value(0).toLocalFile()] {
+        if (path.endsWith(".toml", Qt::CaseInsensitive))
+            files_.open(path);
+        else
+            ImportDialog::openFor(session_, session_.serviceInFocus(), this)->readFile(path);
+    });
+}
+
+} // namespace lab

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "ui/window/export_actions.h"
+#include "ui/window/file_actions.h"
+
+#include <QMainWindow>
+
+class QSplitter;
+
+namespace lab {
+
+class ControlPanel;
+class LessonPanel;
+class LiveCharts;
+class Transport;
+
+/// Arranges the parts. The session must outlive it.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    explicit MainWindow(Session& session);
+    FileActions& files() { return files_; }
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+
+private:
+    // main_window.cpp
+    void arrange();
+    void showParts();
+    void shareHeight();
+    void showTitle();
+
+    // menus.cpp
+    void addFileMenu();
+    void addEditMenu();
+    void addViewMenu();
+    void addHelpMenu();
+
+    Session& session_;
+    Transport* transport_;
+    LessonPanel* lesson_;
+    LiveCharts* charts_;
+    DetailTabs* tabs_;
+    ControlPanel* controls_;
+    QSplitter* stack_;
+    QSplitter* columns_;
+    QList<QWidget*> hiddenOnProjector_;
+    QAction* projector_ = nullptr;
+    QAction* lessonShown_ = nullptr;
+    FileActions files_;
+    ExportActions exports_;
+};
+
+/// What every window needs before it is built: the names for its settings, its icon and its colours.
+void prepareApplication();
+
+} // namespace lab

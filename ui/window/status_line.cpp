@@ -1,0 +1,79 @@
+#include "ui/window/status_line.h"
+
+#include "ui/charts/theme.h"
+#include "ui/document/qt_text.h"
+
+#include <QEvent>
+
+namespace lab {
+
+StatusLine::StatusLine(Session& session) : session_(session) {
+    text_->setObjectName("status");
+    working_->setObjectName("working");
+    working_->setAccessibleName(tr("Simulating"));
+    working_->setRange(0, 0);
+    working_->setFixedSize(120, fontMetrics().height() - 2);
+    setLayout(rowOf({text_, working_}));
+    layout()->setContentsMargins(8, 0, 8, 3);
+    working_->hide();
+    noticeTime_.setSingleShot(true);
+    noticeTime_.setInterval(8000);
+    slowRun_.setSingleShot(true);
+    slowRun_.setInterval(120);
+    connect(&slowRun_, &QTimer::timeout, this, [this] {
+        working_->show();
+        refresh();
+    });
+    connect(&noticeTime_, &QTimer::timeout, this, &StatusLine::refresh);
+    connect(&session, &Session::notice, this, [this](const QString& message) {
+        notice_ = message;
+        noticeTime_.start();
+        refresh();
+    });
+    connect(&session.document, &Document::changed, this, [this] {
+        noticeTime_.stop();
+        refresh();
+    });
+    connect(&session.runner, &Runner::statusChanged, this, &StatusLine::refresh);
+    connect(&session.runner, &Runner::resultsChanged, this, [this] {
+        slowRun_.stop();
+        working_->hide();
+        refresh();
+    });
+    refresh();
+}
+
+void StatusLine::refresh() {
+    const Theme theme(palette());
+    const Runner& runner = session_.runner;
+    if (!runner.isBusy() || runner.isCurrent()) {
+        slowRun_.stop();
+        working_->hide();
+    } else if (!slowRun_.isActive() && working_->isHidden()) {
+        slowRun_.start();
+    }
+    const Results* results = runner.results();
+    const ScenarioFile& file = session_.document.file();
+    if (!runner.error().isEmpty())
+        text_->setMessage(tr("✗ Not run: %1. The charts show the last run that worked.").arg(runner.error()),
+                          theme.bad);
+    else if (noticeTime_.isActive())
+        text_->setMessage("▸ " + notice_, theme.accent);
+    else if (!working_->isHidden())
+        text_->setMessage(tr("Simulating…"), theme.faint);
+    else if (results && std::ranges::any_of(results->sides,
+                                            [](const SideResults& side) { return side.run().trace.fullAt != never; }))
+        text_->setMessage(
+            tr("This run is too large to chart whole. The charts show its first %1, and the table covers all of it.")
+                .arg(durationText(results->horizon)),
+            theme.warning);
+    else
+        text_->setMessage(toQt(file.title) + (file.about.empty() || file.title.empty() ? "" : ". ") + toQt(file.about));
+}
+
+void StatusLine::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange)
+        refresh();
+}
+
+} // namespace lab
