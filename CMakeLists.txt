@@ -1,7 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(TimeoutLab VERSION 1.0.0 DESCRIPTION "A desktop lab that teaches timeouts" LANGUAGES CXX)
 
-option(LAB_TESTS "Build the tests and benchmarks" OFF)
 option(LAB_FUZZERS "Build the libFuzzer targets; needs clang" OFF)
 option(LAB_WARNINGS_AS_ERRORS "Fail on any warning" OFF)
 
@@ -20,7 +19,11 @@ else()
     # Fused multiply-adds would make a run's figures depend on the compiler and the processor.
     add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wold-style-cast
                         -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough)
-    # The engine is faster at -O2 than at CMake's -O3.
+    if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+        # Clang blames the caller for something deprecated that libstdc++ 12 uses inside stable_sort.
+        add_compile_options(-Wno-deprecated-declarations)
+    endif()
+    # The engine is no faster at CMake's -O3, and the build is much slower.
     string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 endif()
 
@@ -30,3 +33,7 @@ add_subdirectory(core)
 add_subdirectory(resources)
 add_subdirectory(ui)
 add_subdirectory(app)
+
+enable_testing()
+add_subdirectory(tests)
+include(resources/packaging/install.cmake)

@@ -36,7 +36,7 @@ struct HtmlWriter {
     }
 
     std::string operator()(const Report::Figure& block) const {
-        return fmt::format("<p><img src=\"{0}\" alt=\"{1}\" width=\"680\"><br><small>{1}</small></p>\n",
+        return fmt::format("<p><img src=\"{0}\" alt=\"{1}\" width=\"610\"><br><small>{1}</small></p>\n",
                            charts(block.chart), escapedHtml(block.caption));
     }
 
@@ -107,6 +107,7 @@ body {{ font-family: sans-serif; max-width: 720px; margin-left: auto; margin-rig
 table {{ border-collapse: collapse; }}
 th, td {{ padding: 3px 6px; border-bottom: 1px solid #d0d5db; }}
 th {{ background: #eef1f4; }}
+img {{ width: 100%; }}
 pre {{ white-space: pre-wrap; font-size: small; }}
 </style>
 </head>

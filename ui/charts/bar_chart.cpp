@@ -24,7 +24,7 @@ public:
         chart()->addAxis(values_, Qt::AlignBottom);
         bars_->attachAxis(categories_);
         bars_->attachAxis(values_);
-        chart()->setMargins({0, 4, 8, 0});
+        chart()->setMargins({4, 4, 14, 0});
         chart()->layout()->setContentsMargins(0, 0, 0, 0);
         chart()->setBackgroundRoundness(0);
         chart()->legend()->hide();
@@ -86,6 +86,16 @@ private:
 
     void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 
+    /// A label of two lines goes on one where the bar is too thin for both.
+    static void drawWithin(QPainter& painter, const QRectF& bar, QString text) {
+        if (bar.height() < 2 * painter.fontMetrics().height())
+            text.replace('\n', ' ');
+        painter.drawText(
+            bar, Qt::AlignCenter,
+            painter.fontMetrics().elidedText(text.section('\n', 0, 0), Qt::ElideRight, static_cast<int>(bar.width())) +
+                (text.contains('\n') && bar.width() > 30 ? "\n" + text.section('\n', 1) : ""));
+    }
+
     /// Labels go on the bars themselves, so that nobody has to match colours with a legend.
     void drawForeground(QPainter* painter, const QRectF& /*exposed*/) override {
         const Theme theme(parentWidget()->palette());
@@ -106,9 +116,7 @@ private:
                 const bool fits = painter->fontMetrics().horizontalAdvance(text) + 6 < bar.width();
                 painter->setPen(fits || stacked_ ? Theme::inkOn(series.colour) : theme.ink);
                 if (stacked_)
-                    painter->drawText(
-                        bar, Qt::AlignCenter,
-                        painter->fontMetrics().elidedText(text, Qt::ElideRight, static_cast<int>(bar.width())));
+                    drawWithin(*painter, bar, text);
                 else if (thickness >= painter->fontMetrics().ascent() - 1)
                     painter->drawText(bar.translated(fits ? 4 : bar.width() + 4, 0),
                                       Qt::AlignVCenter | Qt::TextDontClip, text);

@@ -52,7 +52,7 @@ void addBar(BarChart::Content& content, const QString& name, const std::vector<P
         series.labels.resize(category + 1);
         series.values[category] = std::clamp(inMilliseconds(piece.length), 0.0, std::max(0.0, content.maximum - total));
         series.labels[category] =
-            piece.name + " " + (piece.length == never ? tr("has no limit →") : durationText(piece.length));
+            piece.name + "\n" + (piece.length == never ? tr("has no limit →") : durationText(piece.length));
         total += series.values[category];
     }
 }

@@ -61,7 +61,7 @@ void HistogramChart::setLatencies(const Latencies* latencies) {
 
 void HistogramChart::setLine(Time timeout) {
     line_ = timeout;
-    layer("overlay")->replot();
+    replotOverlay();
     emit lineMoved();
 }
 

@@ -58,6 +58,11 @@ void Plot::setCurve(QCPGraph* graph, const QVector<QCPGraphData>& points) {
     graph->data()->set(points, true);
 }
 
+void Plot::replotOverlay() {
+    if (isVisible() && !viewport().isEmpty())
+        layer("overlay")->replot();
+}
+
 void Plot::applyTheme() {
     const Theme colours = theme();
     const QFont small = scaledFont(font(), 0.88);

@@ -23,6 +23,8 @@ public:
     static void setCurve(QCPGraph* graph, const QVector<QCPGraphData>& points);
 
 protected:
+    /// Repaints only the top layer, which is far quicker than the whole.
+    void replotOverlay();
     Theme theme() const { return Theme(palette()); }
     /// Sets the colours and fonts of the background, the legend and every axis.
     void applyTheme();

@@ -13,10 +13,11 @@ namespace {
 
 constexpr std::size_t mostSlots = 96;
 
-/// The share of the last few slices' answers that were successes.
+/// The share of the last few seconds' answers that were successes.
 std::optional<double> recentSuccess(const TimeSeries& series, Time playhead, Time& period) {
-    constexpr std::size_t window = 3;
+
     const Time slice = std::max<Time>(1, series.horizon / static_cast<Time>(TimeSeries::coarseSlices));
+    const auto window = static_cast<std::size_t>(std::clamp<Time>(3 * second / slice, 3, TimeSeries::coarseSlices));
     const std::size_t end = std::min(TimeSeries::coarseSlices, static_cast<std::size_t>(playhead / slice));
     double good = 0;
     double all = 0;
@@ -67,7 +68,7 @@ void PoolStrip::present(const Results& results, Time playhead) {
 
     Time period = 0;
     std::optional<double> rate = recentSuccess(*own.series, playhead, period);
-    period_ = tr("last %1").arg(durationText(roundedDuration(period, 2)));
+    period_ = playhead < period ? tr("so far") : tr("last %1").arg(durationText(roundedDuration(period, 1)));
     if (playhead >= std::min(results.horizon, results.scenario.system.duration)) {
         rate = probeOf(results.graph, results.traffic(), "success_rate").read(own.run());
         period_ = results.request.table.range == TimeRange() ? tr("whole run") : tr("marked range");

@@ -133,7 +133,7 @@ void SweepChart::fillMap() {
 
 void SweepChart::setPresent(std::vector<double> scalars) {
     present_ = std::move(scalars);
-    layer("overlay")->replot();
+    replotOverlay();
 }
 
 QPoint SweepChart::positionOf(std::size_t point) const {
@@ -211,7 +211,7 @@ void SweepChart::keyPressEvent(QKeyEvent* event) {
         const std::ptrdiff_t next =
             cursor_ ? static_cast<std::ptrdiff_t>(*cursor_) + moves.at(event->key()) : std::ssize(points_) / 2;
         cursor_ = static_cast<std::size_t>(std::clamp<std::ptrdiff_t>(next, 0, std::ssize(points_) - 1));
-        layer("overlay")->replot();
+        replotOverlay();
     } else if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && cursor_) {
         emit pointChosen(*cursor_);
     } else {

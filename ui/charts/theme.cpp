@@ -3,9 +3,35 @@
 #include <QApplication>
 #include <QPainter>
 #include <QPixmapCache>
+#include <QProxyStyle>
+#include <QStyleOption>
 
 namespace lab {
 namespace {
+
+/// Fusion outlines boxes and buttons in a darker shade of the window, which vanishes when the window is dark.
+class OutlinedStyle : public QProxyStyle {
+public:
+    OutlinedStyle() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        const bool round = element == PE_IndicatorRadioButton;
+        const bool focused = (option->state & State_HasFocus) != 0;
+        if ((!round && element != PE_IndicatorCheckBox && element != PE_FrameLineEdit) || !Theme(option->palette).dark)
+            return;
+        const Theme theme(option->palette);
+        const QRectF box = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setPen(focused ? theme.accent
+                                : Theme::mix(theme.ink, theme.paper, element == PE_FrameLineEdit ? 0.65 : 0.4));
+        painter->setBrush(Qt::NoBrush);
+        painter->drawRoundedRect(box, round ? box.height() / 2 : 1, round ? box.height() / 2 : 1);
+        painter->restore();
+    }
+};
 
 /// Opaque, so that filling an area with it is a plain copy.
 QBrush textured(const QColor& colour, Qt::BrushStyle pattern, const QColor& strokes) {
@@ -108,7 +134,7 @@ QPalette paletteFor(bool dark) {
     palette.setColor(QPalette::Base, base);
     palette.setColor(QPalette::AlternateBase, Theme::mix(base, text, 0.04));
     palette.setColor(QPalette::ToolTipBase, base);
-    palette.setColor(QPalette::PlaceholderText, Theme::mix(text, base, 0.5));
+    palette.setColor(QPalette::PlaceholderText, Theme::mix(text, base, 0.38));
     palette.setColor(QPalette::Highlight, QColor(dark ? "#2f6fb8" : "#0b62c4"));
     palette.setColor(QPalette::HighlightedText, Qt::white);
     palette.setColor(QPalette::Link, Theme(palette).accent);
@@ -118,7 +144,8 @@ QPalette paletteFor(bool dark) {
 void applyAppearance(Appearance appearance) {
     // Read once, since the palette set below hides the desktop's.
     static const bool desktopIsDark = Theme(QApplication::palette()).dark;
-    QApplication::setStyle("Fusion");
+    if (!dynamic_cast<OutlinedStyle*>(QApplication::style()))
+        QApplication::setStyle(new OutlinedStyle);
     QApplication::setPalette(
         paletteFor(appearance == Appearance::System ? desktopIsDark : appearance == Appearance::Dark));
 }

@@ -102,6 +102,7 @@ void WaterfallChart::paintKey(QPainter& painter, const Theme& theme, int top) co
     for (const Phase phase : allPhases)
         add(nameOf(phase), colourOf(phase, theme), false);
     add(tr("after the caller left"), colourOf(Phase::Work, theme), true);
+    painter.drawText(QRect(x, top, 400, rowHeight()), Qt::AlignVCenter, tr("┆ deadline"));
 }
 
 void WaterfallChart::paintRow(QPainter& painter, const Theme& theme, const Waterfall::Row& row, int top) {

@@ -77,40 +77,61 @@ void WorldCharts::paintDots(QCPPainter& painter, Side side) {
     }
 }
 
-void WorldCharts::paintLimits(QCPPainter& painter, Side side, Row row) const {
+std::vector<WorldCharts::LimitLine> WorldCharts::limitsOf(Side side, Row row) const {
     if (!results_ || row == Row::Outcomes)
-        return;
-    const Theme colours = theme();
-    const Column& column = columnOf(side);
-    const QRect area = column.rect(row)->rect();
-    painter.setFont(scaledFont(font(), 0.82));
-    std::vector<std::pair<QRect, QString>> labels;
-    for (const LimitLine& line :
-         row == Row::Latency ? column.limits : std::vector{LimitLine{tr("pool of"), column.capacity}})
+        return {};
+    return row == Row::Latency
+               ? columnOf(side).limits
+               : std::vector{LimitLine{tr("%1 pool:").arg(toQt(results_->pool())), columnOf(side).capacity}};
+}
+
+int WorldCharts::pixelOfLimit(Side side, Row row, std::int64_t limit) const {
+    return pixelOf(*columnOf(side).value(row),
+                   row == Row::Latency ? inMilliseconds(limit) : static_cast<double>(limit));
+}
+
+void WorldCharts::paintLimits(QCPPainter& painter, Side side, Row row) const {
+    const QCPAxis& time = *columnOf(side).time(row);
+    painter.setPen(QPen(theme().ink, 0, Qt::DashLine));
+    for (const LimitLine& line : limitsOf(side, row))
         for (auto step = line.steps.begin(); step != line.steps.end(); ++step) {
-            if (step->second == never)
-                continue;
-            const int left = pixelOf(*column.time(row), inSeconds(step->first));
-            const int right =
-                step + 1 == line.steps.end() ? area.right() : pixelOf(*column.time(row), inSeconds((step + 1)->first));
-            const int y = pixelOf(*column.value(row), row == Row::Latency ? inMilliseconds(step->second)
-                                                                          : static_cast<double>(step->second));
-            painter.setPen(QPen(colours.ink, 0, Qt::DashLine));
-            painter.drawLine(QLineF(left, y, right, y));
-            const QString text =
-                line.name + " " + (row == Row::Latency ? durationText(step->second) : QString::number(step->second));
-            QRect box(left + 3, 0, painter.fontMetrics().horizontalAdvance(text) + 4,
-                      painter.fontMetrics().height() - 2);
-            box.moveTop(y - box.height() - 3 < area.top() ? y + 4 : y - box.height() - 3);
-            box.moveRight(std::min(box.right(), area.right()));
-            for (const auto& other : labels)
-                if (other.first.intersects(box))
-                    box.moveLeft(other.first.right() + 6);
-            if (box.right() <= area.right() && (step + 1 == line.steps.end() || box.right() < right))
-                labels.emplace_back(box, text);
+            const Time until = step + 1 == line.steps.end() ? results_->horizon : (step + 1)->first;
+            const int y = pixelOfLimit(side, row, step->second);
+            if (step->second != never)
+                painter.drawLine(QLineF(pixelOf(time, inSeconds(step->first)), y, pixelOf(time, inSeconds(until)), y));
         }
-    for (const auto& [box, text] : labels)
-        drawLabel(painter, colours, box, text, colours.ink);
+}
+
+/// Names the limits in force at the playhead. They stand at the right, where the run has usually gone quiet.
+void WorldCharts::paintLabels(QCPPainter& painter, Side side, Row row) const {
+    const QRect area = columnOf(side).rect(row)->rect();
+    const TimeSeries& series = *results_->of(side).series;
+    std::multimap<int, QString> labels;
+    for (const LimitLine& line : limitsOf(side, row)) {
+        const std::int64_t limit =
+            (std::ranges::upper_bound(line.steps, playhead_, {}, &Steps::value_type::first) - 1)->second;
+        if (limit != never)
+            labels.emplace(pixelOfLimit(side, row, limit),
+                           line.name + " " + (row == Row::Latency ? durationText(limit) : QString::number(limit)));
+        else if (row == Row::Occupancy)
+            labels.emplace(area.top(), line.name + " " + tr("no limit"));
+    }
+    if (row == Row::Outcomes)
+        labels.emplace(area.top(), series.attemptRate.empty()
+                                       ? tr("%1 outcomes").arg(toQt(results_->traffic()))
+                                       : tr("― attempts at %1: %2 × the ··· requests")
+                                             .arg(toQt(results_->graph.links[series.repeatedLink].callee),
+                                                  toQt(formatNumber(series.amplification, 2))));
+    painter.setFont(scaledFont(font(), 0.82));
+    const int height = painter.fontMetrics().height() - 2;
+    int top = area.top();
+    for (const auto& [y, text] : labels) {
+        const int width = std::min(area.width(), painter.fontMetrics().horizontalAdvance(text) + 6);
+        top = std::max(top, y - height - (labels.size() > 2 ? 8 : 3));
+        drawLabel(painter, theme(), {area.right() - width, top, width, height},
+                  painter.fontMetrics().elidedText(text, Qt::ElideLeft, width), theme().ink);
+        top += height;
+    }
 }
 
 void WorldCharts::paintCurtain(QCPPainter& painter, Side side, Row row) const {
@@ -129,18 +150,7 @@ void WorldCharts::paintCurtain(QCPPainter& painter, Side side, Row row) const {
         painter.setOpacity(1);
         painter.fillRect(x, area.top(), 1, area.height(), colours.accent);
     }
-    const TimeSeries& series = *results_->of(side).series;
-    QString title = row == Row::Occupancy ? tr("%1 pool").arg(toQt(results_->pool()))
-                    : row == Row::Latency ? tr("each request")
-                                          : tr("%1 outcomes").arg(toQt(results_->traffic()));
-    if (row == Row::Outcomes && !series.attemptRate.empty())
-        title += tr("; ― attempts at %1, %2 × ··· requests")
-                     .arg(toQt(results_->graph.links[series.repeatedLink].callee),
-                          toQt(formatNumber(series.amplification, 2)));
-    painter.setFont(scaledFont(font(), 0.82));
-    const int width = std::min(area.width() - 4, painter.fontMetrics().horizontalAdvance(title) + 6);
-    drawLabel(painter, colours, {area.right() - width, area.top(), width, painter.fontMetrics().height() - 1},
-              painter.fontMetrics().elidedText(title, Qt::ElideLeft, width), colours.faint);
+    paintLabels(painter, side, row);
     if (pointed_ == row) {
         painter.setPen(QPen(colours.accent, 2));
         painter.drawRect(area.adjusted(1, 1, -1, -1));

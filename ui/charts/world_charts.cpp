@@ -14,6 +14,12 @@ class SecondsTicker : public QCPAxisTicker {
     }
 };
 
+class WholeTicker : public QCPAxisTicker {
+    double getTickStep(const QCPRange& range) override {
+        return std::max(1.0, std::floor(QCPAxisTicker::getTickStep(range)));
+    }
+};
+
 /// Each slice's value at its start, or at its end for one that looks back.
 QVector<QCPGraphData> pointsOf(const Curve& curve, Time horizon, bool looksBack) {
     QVector<QCPGraphData> points;
@@ -64,7 +70,7 @@ WorldCharts::WorldCharts(QWidget* parent) : Plot(parent) {
     plotLayout()->setColumnSpacing(0);
     addLayer("marks", layer("main"), limAbove);
     addLayer("lines", layer("marks"), limAbove);
-    curtain_ = layer("overlay");
+
     for (const Side side : bothSides)
         buildColumn(side, new QCPMarginGroup(this));
     setMinimumHeight(100);
@@ -95,6 +101,10 @@ void WorldCharts::buildColumn(Side side, QCPMarginGroup* margins) {
         addPainting(rect, "overlay", [this, side, row](QCPPainter& painter) { paintCurtain(painter, side, row); });
     }
     useDurationScale(column.value(Row::Latency));
+    for (const Row row : {Row::Occupancy, Row::Outcomes}) {
+        column.value(row)->setTicker(QSharedPointer<WholeTicker>::create());
+        column.value(row)->ticker()->setTickCount(3);
+    }
     column.value(Row::Occupancy)->setLabel(tr("threads"));
     column.value(Row::Latency)->setLabel(tr("latency"));
     column.value(Row::Outcomes)->setLabel(tr("per second"));
@@ -140,6 +150,10 @@ void WorldCharts::resizeEvent(QResizeEvent* event) {
     Plot::resizeEvent(event);
 }
 
+void WorldCharts::showEvent(QShowEvent* /*event*/) {
+    replot(rpQueuedReplot);
+}
+
 void WorldCharts::setResults(std::shared_ptr<const Results> results) {
     results_ = std::move(results);
     refill();
@@ -147,20 +161,20 @@ void WorldCharts::setResults(std::shared_ptr<const Results> results) {
 
 void WorldCharts::setPlayhead(Time position) {
     playhead_ = position;
-    curtain_->replot();
+    replotOverlay();
 }
 
 void WorldCharts::setFutureShown(bool faintly, bool incidents) {
     futureFaint_ = faintly;
     futureIncidents_ = incidents;
-    curtain_->replot();
+    replotOverlay();
 }
 
 void WorldCharts::setPointedRow(std::optional<Row> row) {
     if (row == std::exchange(pointed_, row))
         return;
     arrangeRows();
-    replot();
+    replot(rpQueuedReplot);
 }
 
 void WorldCharts::restyle() {
@@ -179,7 +193,8 @@ void WorldCharts::refill() {
         fillLatency();
         fillOutcomes();
     }
-    replot(rpQueuedRefresh);
+    if (isVisible())
+        replot(rpQueuedRefresh);
 }
 
 /// Opaque areas, the tallest drawn first, are many times faster than fills between curves.
@@ -262,7 +277,7 @@ void WorldCharts::fillLatency() {
             if (column.limits.size() == mostLines ||
                 std::ranges::all_of(steps, [](const auto& step) { return step.second == never; }))
                 continue;
-            column.limits.push_back({toQt(labelOf(address)), steps});
+            column.limits.push_back({toQt(labelOf(address)).remove(" timeout"), steps});
             for (const auto& [time, limit] : steps)
                 include(limit == never ? 0 : inMilliseconds(limit));
         }

@@ -32,6 +32,7 @@ protected:
     QString describe(QPoint position) override;
     void mousePressEvent(QMouseEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
+    void showEvent(QShowEvent* event) override;
 
 private:
     struct LimitLine {
@@ -71,6 +72,9 @@ private:
     void paintIncidents(QCPPainter& painter, const QCPAxis& time, const QRect& area, int fromX) const;
     void paintDots(QCPPainter& painter, Side side);
     void paintLimits(QCPPainter& painter, Side side, Row row) const;
+    std::vector<LimitLine> limitsOf(Side side, Row row) const;
+    int pixelOfLimit(Side side, Row row, std::int64_t limit) const;
+    void paintLabels(QCPPainter& painter, Side side, Row row) const;
     void paintCurtain(QCPPainter& painter, Side side, Row row) const;
     const QImage& markerOf(const Dot& dot);
     const Dot* dotAt(QPoint position) const;
@@ -78,7 +82,7 @@ private:
     std::shared_ptr<const Results> results_;
     std::array<Column, 2> columns_;
     std::map<std::pair<std::size_t, Outcome>, QImage> markers_;
-    QCPLayer* curtain_;
+
     Time playhead_ = never;
     bool futureFaint_ = false;
     bool futureIncidents_ = true;

@@ -50,7 +50,7 @@ ControlPanel::ControlPanel(Session& session)
 
     auto* front = new QVBoxLayout(front_);
     front->setContentsMargins({});
-    firstControls_->setSpacing(4);
+    firstControls_->setSpacing(7);
     front->addLayout(firstControls_);
     front->addLayout(rowOf({healthy_, nullptr, restart_}));
     setWidget(new QWidget);

@@ -13,6 +13,14 @@
 namespace lab {
 namespace {
 
+/// People think of "shipping's latency in the incident", whatever the incident is called.
+QString fullTitleOf(const System& system, const Address& address) {
+    const auto incident = system.incidents.find(address.name);
+    if (address.setting->section() != Section::Incident || !address.is("latency") || incident == system.incidents.end())
+        return toQt(labelOf(address));
+    return toQt(labelOf({address.setting, incident->second.service}));
+}
+
 class SwitchControl : public SettingControl {
 public:
     SwitchControl(Session& owner, const Address& setting, Options options) : SettingControl(owner, setting, options) {
@@ -72,7 +80,7 @@ SettingControl* SettingControl::create(Session& session, const Address& address,
 
 SettingControl::SettingControl(Session& session, Address address, Options options)
     : session_(session), address_(std::move(address)), role_(options.role),
-      title_(options.namesOwner     ? toQt(labelOf(address_))
+      title_(options.namesOwner     ? fullTitleOf(session.shown(), address_)
              : address_.is("route") ? tr("route through %1").arg(toQt(address_.other))
                                     : toQt(address_.setting->label)) {
     setObjectName(toQt(pathText(address_)));

@@ -58,7 +58,7 @@ void Strips::update() {
     const Results* results = session_.results();
     if (!results || !session_.runner.isCurrent())
         return;
-    const bool wanted = shown_ && !session_.course.awaitsPrediction() && !session_.course.hidesFuture() &&
+    const bool wanted = shown_ && !session_.course.isBlind() && !session_.course.hidesFuture() &&
                         expectedAttempts(results->of(Side::After).world()) < mostAttempts;
     std::vector<Job> jobs;
     for (ScalarControl* control : panel_->findChildren<ScalarControl*>()) {

@@ -29,8 +29,10 @@ public:
     bool awaitsPrediction() const;
     bool isBlind() const;
     Drill drill() const { return drill_; }
-    /// In a drill, nothing may tell what is still to come.
-    bool hidesFuture() const { return drill_ == Drill::Ready || drill_ == Drill::Running; }
+    /// In a drill, or before a prediction, nothing may tell what is still to come.
+    bool hidesFuture() const {
+        return drill_ == Drill::Ready || drill_ == Drill::Running || (awaitsPrediction() && !isBlind());
+    }
     /// Why the student cannot change this setting now. Empty if they can.
     QString whyLocked(const Address& address) const;
 

@@ -32,7 +32,13 @@ bool exists(const Scenario& scenario, const Selection& selection) {
 Session::Session() : shown_(document.scenario().system) {
     connect(&document, &Document::opened, this, &Session::begin);
     connect(&course, &Course::stepChanged, this, &Session::begin);
-    connect(&course, &Course::locksChanged, this, &Session::rerun);
+    connect(&course, &Course::locksChanged, this, [this] {
+        if (course.drill() == Course::Drill::None) {
+            playback.seek(0);
+            playback.setPlaying(!course.hidesFuture());
+        }
+        rerun();
+    });
     connect(&course, &Course::problem, this, &Session::notice);
     connect(&document, &Document::refused, this, &Session::notice);
     connect(&document, &Document::changed, this, [this] {

@@ -85,6 +85,7 @@ LessonPanel::LessonPanel(Session& session)
 void LessonPanel::rebuild() {
     clearLayout(*body_);
     prompts_.clear();
+    editors_.clear();
     hintsGiven_ = 0;
     wasDone_ = true;
     const Lesson* lesson = session_.course.lesson();
@@ -92,7 +93,10 @@ void LessonPanel::rebuild() {
         return;
     const Step& step = *session_.course.step();
     const std::size_t number = session_.course.stepIndex() + 1;
-    heading_->setMessage(tr("%1 of %2 · %3").arg(number).arg(lesson->steps.size()).arg(toQt(lesson->title)));
+    heading_->setMessage(QString(static_cast<qsizetype>(number), u'●') +
+                         QString(static_cast<qsizetype>(lesson->steps.size() - number), u'○') + "  " +
+                         toQt(lesson->title));
+    heading_->setAccessibleName(tr("Step %1 of %2").arg(number).arg(lesson->steps.size()));
     body_->addWidget(headingLabel(toQt(step.title)));
     body_->addWidget(text_ = richLabel("step text"));
     addQuestions(step, true);
@@ -119,7 +123,7 @@ void LessonPanel::addQuestions(const Step& step, bool predictions) {
     for (std::size_t index = 0; index < step.questions.size(); ++index)
         if (step.questions[index].isPrediction == predictions) {
             body_->addWidget(prompts_[index] = richLabel("prompt"));
-            body_->addWidget(questionEditor(session_, step.questions[index]));
+            body_->addWidget(editors_[index] = questionEditor(session_, step.questions[index]));
         }
 }
 
@@ -138,9 +142,12 @@ void LessonPanel::showProgress() {
     drill_->setText(course.drill() == Course::Drill::Over ? tr("Another drill") : tr("Start the drill"));
     drill_->setVisible(course.drill() == Course::Drill::Ready || course.drill() == Course::Drill::Over);
     replay_->setVisible(course.drill() == Course::Drill::Over);
+    for (const auto& [index, editor] : editors_)
+        for (QWidget* part : {editor, static_cast<QWidget*>(prompts_.at(index))})
+            part->setVisible(step.questions[index].isPrediction || !course.awaitsPrediction());
     const Progress* progress = course.progress();
     hint_->setEnabled(progress != nullptr);
-    if (!progress)
+    if (!progress || progress->step != course.stepIndex())
         return;
     const Theme theme(palette());
     const bool done = progress->isDone() && !course.awaitsPrediction() && !course.hidesFuture();
@@ -151,7 +158,7 @@ void LessonPanel::showProgress() {
     QString warnings;
     for (const std::string& warning : progress->warnings)
         warnings += boxed("⚠ " + paragraphs(warning), theme.bad, theme);
-    setRich(warnings_, warnings);
+    setRich(warnings_, course.awaitsPrediction() ? QString() : warnings);
     setRich(goals_, course.hidesFuture() ? QString()
                                          : checklist(tr("Goals"), progress->goals, theme) +
                                                checklist(tr("Rubric"), progress->rubric, theme));

@@ -40,6 +40,7 @@ private:
 
     // These belong to the present step.
     std::map<std::size_t, QLabel*> prompts_;
+    std::map<std::size_t, QWidget*> editors_;
     QLabel* text_ = nullptr;
     QLabel* goals_ = nullptr;
     QLabel* warnings_ = nullptr;

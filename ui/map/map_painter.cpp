@@ -57,11 +57,11 @@ public:
             cut ? (snapshot_.breakers[index] == BreakerState::Open ? tr("breaker open") : tr("probing"))
                 : limitsOf(edge.link);
         painter_.setFont(small_);
-        QRectF box = painter_.boundingRect(QRectF(), Qt::AlignCenter, text);
+        QRectF box(QPointF(), QFontMetricsF(small_).size(0, text));
         const QPointF middle = edge.at(0.6);
         box.moveCenter(middle + QPointF(-4, (edge.to.y() > edge.from.y() + 1 ? 1 : -1) * (box.height() / 2 + 5)));
         painter_.setPen(cut || text == tr("no timeout") ? theme_.bad : theme_.ink);
-        painter_.drawText(box, Qt::AlignCenter, text);
+        painter_.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
     }
 
     void paintNode(const MapScene::Node& node) {

@@ -9,7 +9,7 @@ namespace lab {
 MapView::MapView(Session& owner)
     : DetailView(owner), canvas_(new MapCanvas(owner)),
       edit_(button(tr("Edit system"), "edit system", this, [this] { session().setEditing(!session().isEditing()); })) {
-    edit_->setCheckable(true);
+
     auto* side = new ComboBox(tr("Which world the map shows"), 6);
     side->addItems({tr("Before"), tr("After")});
     side->setCurrentIndex(1);
@@ -48,7 +48,7 @@ MapView::MapView(Session& owner)
 
 void MapView::refreshTools() {
     const Section selected = session().selection().section;
-    edit_->setChecked(session().isEditing());
+    edit_->setText(session().isEditing() ? tr("Done editing") : tr("Edit system"));
     edit_->setVisible(!session().course.lesson());
     tools_->setVisible(session().isEditing());
     hint_->setVisible(!session().isEditing());

@@ -11,12 +11,13 @@
 namespace lab {
 namespace {
 
-/// The share of all requests that time out, from a point whose probes are each traffic's timeouts and offered in turn.
+/// The largest share of any traffic that times out. The point's probes are each traffic's timeouts and offered in turn.
 Metric::Figure timeoutShare(const SweepPoint& point) {
-    std::array<double, 2> totals{};
-    for (std::size_t probe = 0; probe < point.size(); ++probe)
-        totals.at(probe % 2) += point[probe].mean.value_or(0);
-    return totals[1] > 0 ? Metric::Figure(100 * totals[0] / totals[1]) : std::nullopt;
+    Metric::Figure worst;
+    for (std::size_t probe = 0; probe + 1 < point.size(); probe += 2)
+        if (const double offered = point[probe + 1].mean.value_or(0); offered > 0)
+            worst = std::max(worst.value_or(0), 100 * point[probe].mean.value_or(0) / offered);
+    return worst;
 }
 
 Sweep healthyTwinOf(Sweep sweep) {

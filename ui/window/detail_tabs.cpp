@@ -29,7 +29,7 @@ constexpr std::array tabs = std::to_array<Tab>({
     {"table", QT_TRANSLATE_NOOP("lab::DetailTabs", "Table"), 0.33, build<TableView>},
     {"tails", QT_TRANSLATE_NOOP("lab::DetailTabs", "Tails"), 0.33, build<TailsView>},
     {"map", QT_TRANSLATE_NOOP("lab::DetailTabs", "Map"), 0.45, build<MapView>},
-    {"request", QT_TRANSLATE_NOOP("lab::DetailTabs", "Request"), 0.5, build<RequestView>},
+    {"request", QT_TRANSLATE_NOOP("lab::DetailTabs", "Request"), 0.46, build<RequestView>},
     {"budget", QT_TRANSLATE_NOOP("lab::DetailTabs", "Budget"), 0.4, build<BudgetView>},
     {"advice", QT_TRANSLATE_NOOP("lab::DetailTabs", "Advice"), 0.45, build<AdviceView>},
     {"measure", QT_TRANSLATE_NOOP("lab::DetailTabs", "Measure"), 0.45, build<MeasureView>},
@@ -74,7 +74,7 @@ DetailTabs::DetailTabs(Session& session) : session_(session) {
             open(indexOfTab(step->look) < count() ? step->look : "table");
     };
     connect(&session.course, &Course::stepChanged, this, followLesson);
-    connect(&session.course, &Course::locksChanged, this, &DetailTabs::applyLocks);
+    connect(&session.course, &Course::locksChanged, this, followLesson);
     connect(&session.insights, &Insights::changed, this, &DetailTabs::countProblems);
     followLesson();
 }
@@ -112,8 +112,7 @@ void DetailTabs::applyLocks() {
         setCurrentIndex(indexOfTab(only));
     }
     for (const Tab& tab : tabs)
-        setTabEnabled(indexOfTab(tab.name),
-                      only.empty() ? tab.name != "tune" || !course.awaitsPrediction() : tab.name == only);
+        setTabEnabled(indexOfTab(tab.name), only.empty() || tab.name == only);
 }
 
 void DetailTabs::countProblems() {

@@ -1,0 +1,147 @@
+#include "tests/support/suite.h"
+#include "tests/support/window_driver.h"
+#include "ui/document/files.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+using namespace lab;
+using namespace lab::test;
+
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir folder_;
+
+    static QJsonDocument json(const Finished& finished) {
+        return QJsonDocument::fromJson(QByteArray::fromStdString(finished.output));
+    }
+
+private slots:
+    void describesItself() {
+        LAB_CONTAINS(runProgram({"--version"}).output, "timeout-lab 1.");
+        LAB_CONTAINS(runProgram({"--help"}).output, "sweep");
+        LAB_CONTAINS(runProgram({"list"}).output, "mercado-budget");
+    }
+
+    void withNoDisplayItPointsToRun() {
+        const Finished finished = runProgram({});
+        QCOMPARE(finished.status, 2);
+        LAB_CONTAINS(finished.errors, "timeout-lab run");
+    }
+
+    void runTakesItsOptions() {
+        const Finished finished =
+            runProgram({"run", "mercado", "--set", "call.orders.shipping.read_timeout=1 S", "--seed", "3", "--healthy",
+                        "--from", "1s", "--until", "2s", "--only", "after", "--all", "--format", "csv"});
+        QCOMPARE(finished.status, 0);
+        for (const char* row : {"browse,offered,,,30,", "orders>shipping,timeouts,,,0,", "settings,seed,,3,3,",
+                                "read_timeout,ms,none,1000,"})
+            LAB_CONTAINS(finished.output, row);
+        QCOMPARE(json(runProgram({"run", "mercado", "--format", "json"}))[0]["after"].toDouble(), 100);
+        LAB_CONTAINS(runProgram({"run", "mercado", "--seeds", "5", "--format", "csv"}).output,
+                     "change,mean_change,low,high");
+    }
+
+    void theBytesAreTheSameInAnyLocale() {
+        const QStringList arguments{"run", "mercado-finale", "--all", "--format", "csv"};
+        QCOMPARE(runProgram(arguments, {"LC_ALL=de_DE.UTF-8"}).output, runProgram(arguments, {"LC_ALL=C"}).output);
+    }
+
+    void badInputGivesOneMessageAndLeavesFilesAlone() {
+        const QString scenario = folder_.filePath("bad.toml");
+        const QString output = folder_.filePath("old.csv");
+        writeFile(scenario, "format = 1\nduration = 5\n");
+        writeFile(output, "old");
+        const std::vector<std::pair<QStringList, QString>> cases{
+            {{"run", scenario}, scenario + ":2: duration: 5 has no unit"},
+            {{"run", "mercdo"}, "did you mean mercado?"},
+            {{"run", "missing/file.toml"}, "missing/file.toml: cannot read"},
+            {{"run", "mercado", "--set", "service.orders.thread=1"}, "--set service.orders.thread=1: unknown key"},
+            {{"run", "mercado", "--from", "9s"}, "--from"},
+            {{"run", "mercado", "--format", "xml"}, "xml"},
+            {{"run", "mercado", "--set", "traffic.browse.rate=1e9"}, "limit"},
+            {{"sweep", "mercado", "--vary", "service.orders.threads=1..9000", "--steps", "9000", "--seeds", "100"},
+             "limit"},
+            {{"report", "mercado"}, "ends in .pdf"}};
+        for (const auto& [arguments, message] : cases) {
+            const Finished finished = runProgram(arguments + QStringList{"-o", output});
+            QCOMPARE(finished.status, 2);
+            LAB_CONTAINS(finished.errors, message);
+            QCOMPARE(finished.errors.count('\n'), 1);
+            QCOMPARE(finished.output + contentsOf(output), "old");
+        }
+    }
+
+    void neverWritesOverItsInput() {
+        const QString scenario = folder_.filePath("mine.toml");
+        writeFile(scenario, builtInScenario("mercado"));
+        QCOMPARE(runProgram({"run", scenario, "-o", scenario}).status, 2);
+        QCOMPARE(contentsOf(scenario), builtInScenario("mercado"));
+    }
+
+    /// A limit on the size of files fails a write as a full disk does. With its signal left on, it kills in mid-write.
+    void aFailedOrKilledWriteLeavesTheOldFileWhole() {
+#ifdef Q_OS_UNIX
+        const QString output = folder_.filePath("kept.csv");
+        for (const char* trap : {"trap '' XFSZ", ":"}) {
+            writeFile(output, "old");
+            QProcess shell;
+            shell.start(
+                "sh", {"-c", QString(R"(%1; ulimit -c 0; ulimit -f 1; exec "$0" run mercado --all -o "$1")").arg(trap),
+                       LAB_PROGRAM, output});
+            QVERIFY(shell.waitForFinished(120'000));
+            QVERIFY(shell.exitStatus() == QProcess::CrashExit || shell.exitCode() == 2);
+            QCOMPARE(contentsOf(output), "old");
+        }
+#endif
+        LAB_CONTAINS(runProgram({"run", "mercado", "-o", folder_.filePath("no/such/folder.csv")}).errors,
+                     "cannot write");
+    }
+
+    void checkExitsOneOnlyForProblems() {
+        QCOMPARE(runProgram({"check", "mercado-chain"}).status, 0);
+        const Finished finished = runProgram({"check", "mercado-live", "--format", "json"});
+        QCOMPARE(finished.status, 1);
+        const QJsonObject first = json(finished)[0].toObject();
+        QCOMPARE(first["rule"].toString() + " " + first["level"].toString() + " " + first["where"].toString(),
+                 "missing_timeout problem orders>catalog");
+    }
+
+    void sweepIsTheSameForAnyJobs() {
+        const QStringList arguments{"sweep",   "mercado",
+                                    "--vary",  "call.orders.shipping.read_timeout=500ms..1500ms",
+                                    "--vary",  "service.orders.threads=8..16",
+                                    "--steps", "3",
+                                    "--seeds", "4",
+                                    "--jobs"};
+        const std::string csv = runProgram(arguments + QStringList{"1"}).output;
+        QVERIFY(csv.starts_with("call.orders.shipping.read_timeout,service.orders.threads,subject,metric,unit,mean,low,"
+                                "high\r\n500,8,browse,success_rate,%,100,100,100\r\n"));
+        QCOMPARE(runProgram(arguments + QStringList{"5"}).output, csv);
+    }
+
+    void latencyAsksForItsUnit() {
+        const QString list = folder_.filePath("list.txt");
+        writeFile(list, "10\n20\n30\n");
+        LAB_CONTAINS(runProgram({"latency", list}).errors, "--unit");
+        QCOMPARE(json(runProgram({"latency", list, "--unit", "s", "--format", "json"}))["p50"].toDouble(), 20'000);
+    }
+
+    void writesTheHandInWithNoDisplay() {
+        const QString work = LAB_SOURCE_DIR "/tests/data/format-1-hand-in.toml";
+        for (const auto& [name, part] : {std::pair("r.pdf", "%PDF"),
+                                         {"r.html", "data:image/png;base64,"},
+                                         {"r.md", "| Before is measured in numbers | yes |"}}) {
+            QCOMPARE(runProgram({"report", work, "-o", folder_.filePath(name)}).errors, "");
+            QVERIFY2(contentsOf(folder_.filePath(name)).find(part) != std::string::npos, name);
+        }
+        LAB_CONTAINS(runProgram({"code", work}).output, "def handle_checkout(");
+        QCOMPARE(runProgram({"grade", work}).status, 0);
+        QCOMPARE(runProgram({"grade", work, "missing.toml"}).status, 1);
+    }
+};
+
+LAB_SUITE(CommandLineTest);
+#include "command_line_test.moc"

@@ -1,0 +1,27 @@
+#include "tests/bench/bench.h"
+#include "tests/support/window_driver.h"
+#include "ui/document/files.h"
+
+#include <QApplication>
+
+namespace lab::bench {
+
+QString scratchFile(const QString& name, std::string_view contents) {
+    static const QTemporaryDir folder;
+    writeFile(folder.filePath(name), contents);
+    return folder.filePath(name);
+}
+
+} // namespace lab::bench
+
+int main(int argc, char** argv) {
+    const lab::test::PrivateDesktop desktop;
+    benchmark::Initialize(&argc, argv);
+    const QApplication application(argc, argv);
+    lab::prepareApplication();
+    if (QApplication::arguments().contains("first-frame"))
+        lab::bench::showFirstFrame();
+    lab::bench::addWindowBenchmarks();
+    lab::bench::addCommandBenchmarks();
+    benchmark::RunSpecifiedBenchmarks();
+}

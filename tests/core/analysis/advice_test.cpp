@@ -1,0 +1,140 @@
+#include "core/analysis/advice/advice.h"
+#include "core/analysis/advice/proposal.h"
+#include "core/scenario/edits.h"
+#include "tests/support/scenarios.h"
+#include "tests/support/suite.h"
+
+using namespace lab;
+using namespace lab::test;
+
+class AdviceTest : public QObject {
+    Q_OBJECT
+
+    HealthyDays days_;
+
+    std::vector<Finding> findingsOf(const ScenarioFile& file) {
+        return advise(Evidence(file.scenario.finalAfter(), days_, nullptr));
+    }
+
+    QString levelOf(const ScenarioFile& file, const QString& rule, const std::string& where) {
+        for (const Finding& finding : findingsOf(file))
+            if (finding.rule == rule.toStdString() && finding.where == where)
+                return finding.isProblem() ? "problem" : "note";
+        return "nothing";
+    }
+
+private slots:
+    void theModulesAnswerHasNoProblems() {
+        for (const char* name : {"mercado", "mercado-chain", "cascade", "hierarchy"})
+            QCOMPARE(std::ranges::count_if(findingsOf(builtIn(name)), &Finding::isProblem), 0);
+    }
+
+    void eachRuleFiresAndItsFixClearsIt_data() {
+        QTest::addColumn<QString>("rule");
+        QTest::addColumn<QString>("level");
+        QTest::addColumn<QString>("where");
+        QTest::addColumn<QStringList>("settings");
+        const auto row = [](const char* rule, const char* level, const char* where, const QStringList& settings) {
+            QTest::addRow("%s %s %s", rule, level, where) << rule << level << where << settings;
+        };
+        const QString shipping = "call.orders.shipping.";
+        row("missing_timeout", "problem", "orders>shipping", {shipping + "read_timeout=none"});
+        row("no_connect_timeout", "problem", "orders>shipping", {shipping + "connect_timeout=none"});
+        row("unbounded_wait", "problem", "orders", {"service.orders.queue=none"});
+        row("inverted", "problem", "orders>shipping", {shipping + "read_timeout=2s"});
+        row("uniform", "problem", "orders>shipping", {shipping + "read_timeout=1200ms"});
+        row("uniform", "problem", "orders", {"call.orders.catalog.read_timeout=650ms"});
+        row("thin_margin", "note", "orders>payments", {"call.orders.payments.read_timeout=900ms"});
+        row("thin_margin", "problem", "orders>payments",
+            {"service.orders.latency=60ms", "call.orders.payments.read_timeout=1150ms"});
+        row("excessive", "problem", "orders>shipping", {shipping + "read_timeout=30s"});
+        row("below_p99", "problem", "orders>payments", {"call.orders.payments.read_timeout=300ms"});
+        row("below_p99", "problem", "orders>shipping", {"traffic.checkout.deadline=330ms"});
+        row("budget_overrun", "problem", "checkout", {"traffic.checkout.deadline=1s"});
+        row("budget_overrun", "note", "checkout", {});
+        row("pool_pressure", "problem", "orders", {shipping + "read_timeout=900ms"});
+        row("retry_without_key", "problem", "orders>payments", {"call.checkout.orders.retries=1"});
+        row("retry_amplification", "problem", "orders>shipping",
+            {"call.checkout.orders.retries=2", shipping + "retries=2"});
+        row("retry_without_jitter", "problem", "orders>shipping", {shipping + "retries=1"});
+        row("no_room_to_retry", "note", "orders>payments", {"call.orders.payments.retries=1"});
+        row("no_room_to_retry", "problem", "orders>payments",
+            {"call.orders.payments.retries=1", "call.orders.payments.backoff=400ms"});
+        row("breaker_without_timeout", "problem", "orders>shipping",
+            {shipping + "read_timeout=none", shipping + "breaker.window=5"});
+    }
+
+    void eachRuleFiresAndItsFixClearsIt() {
+        QFETCH(QString, rule);
+        QFETCH(QString, level);
+        QFETCH(QString, where);
+        QFETCH(QStringList, settings);
+        ScenarioFile file = builtIn("mercado-chain");
+        for (const QString& setting : settings)
+            file = withAssignment(file, setting.toStdString());
+        QCOMPARE(levelOf(file, rule, where.toStdString()), level);
+        for (const Finding& finding : findingsOf(file))
+            if (finding.rule == rule.toStdString() && finding.where == where.toStdString())
+                QVERIFY2(levelOf(withSettings(file, finding.fix), rule, finding.where) != level,
+                         finding.fixText().c_str());
+    }
+
+    void aPoolThatOnlyAHandshakeWouldFillIsANote() {
+        QCOMPARE(levelOf(builtIn("mercado"), "pool_pressure", "orders"), "note");
+    }
+
+    void anEnforcedDeadlineCountsAsATimeout() {
+        const ScenarioFile file =
+            twoTiers("service.api.threads = 4", {"traffic.users.deadline=2s", "service.api.budget=enforce"});
+        QVERIFY(findingsOf(file).empty());
+    }
+
+    void givesBothWorstCases() {
+        const auto chainOf = [&](const std::vector<std::string>& settings) {
+            const System after = builtIn("mercado-budget", settings).scenario.finalAfter();
+            return budgetOf(after, "checkout", days_.unlimited(after).get());
+        };
+        const ChainBudget chain = chainOf({});
+        QCOMPARE(chain.course, 1340 * millisecond);
+        QCOMPARE(chain.clipped, 1200 * millisecond);
+        QCOMPARE(chain.segments.back().allowed, 160 * millisecond);
+        QVERIFY(!chain.segments.back().isStarved());
+        QCOMPARE(chain.bound, never);
+        LAB_CONTAINS(chain.whyUnbounded, "trickle");
+        QVERIFY(chainOf({"traffic.checkout.deadline=1150ms"}).segments.back().isStarved());
+        QCOMPARE(chainOf({"service.orders.budget=enforce"}).bound, 1200 * millisecond);
+    }
+
+    void measuresFiftyThousandHealthyCalls() {
+        const auto day = days_.unlimited(builtIn("mercado-chain").scenario.finalAfter());
+        for (const auto& [callee, healthyP99, timeout] :
+             {std::tuple("catalog", 40, 100), {"payments", 320, 650}, {"shipping", 143, 300}}) {
+            QCOMPARE(day->find({"orders", callee})->samples.count, 50'000);
+            LAB_BETWEEN(inMilliseconds(day->replyP99({"orders", callee})), healthyP99 * 0.98, healthyP99 * 1.02);
+            QCOMPARE(twiceP99(day->replyP99({"orders", callee})), timeout * millisecond);
+        }
+        const Latencies& shipping = day->find({"orders", "shipping"})->samples.replies;
+        LAB_BETWEEN(static_cast<double>(shipping.countAbove(timeoutForFalseRate(shipping, 0.001, 1))), 40, 50);
+    }
+
+    void proposesFromTheInsideOut() {
+        const ScenarioFile bare = withAfterReset(builtIn("hierarchy"));
+        const Proposal proposal =
+            proposeTimeouts(bare.scenario.finalAfter(), *days_.unlimited(bare.scenario.finalAfter()));
+        QCOMPARE(proposal.settings.front().address.other, "storage");
+        QVERIFY(proposal.misfits.empty());
+        QCOMPARE(std::ranges::count_if(findingsOf(withSettings(bare, proposal.settings)), &Finding::isProblem), 0);
+    }
+
+    void saysWhenNothingFits() {
+        const System after = builtIn("mercado-chain", {R"(service.payments.latency={ p50 = "420ms", p99 = "900ms" })"})
+                                 .scenario.finalAfter();
+        const Proposal proposal = proposeTimeouts(after, *days_.unlimited(after));
+        QCOMPARE(proposal.misfits.size(), 1U);
+        QVERIFY(std::ranges::count(proposal.settings, Override{addressOf({"orders", "payments"}, "read_timeout"),
+                                                               1800 * millisecond}) == 1);
+    }
+};
+
+LAB_SUITE(AdviceTest);
+#include "advice_test.moc"

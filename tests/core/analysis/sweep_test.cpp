@@ -1,0 +1,63 @@
+#include "core/analysis/sweep.h"
+#include "tests/support/scenarios.h"
+#include "tests/support/suite.h"
+
+using namespace lab;
+using namespace lab::test;
+
+class SweepTest : public QObject {
+    Q_OBJECT
+
+    static Sweep shippingSweep(const std::vector<Value>& timeouts, int seeds) {
+        const Scenario scenario = builtIn("mercado").scenario;
+        return {scenario,
+                {{addressOf({"orders", "shipping"}, "read_timeout"), timeouts}},
+                {probeOf(Graph(scenario), "browse", "success_rate")},
+                seeds};
+    }
+
+private slots:
+    void showsWhereContagionBegins() {
+        const std::vector<SweepPoint> points =
+            runSweep(shippingSweep({300 * millisecond, 800 * millisecond, second, 1500 * millisecond}, 10), {});
+        QCOMPARE(points[0][0].mean, 100);
+        QCOMPARE(points[1][0].mean, 100);
+        LAB_BETWEEN(points[2][0].mean.value_or(0), 82, 93);
+        LAB_BETWEEN(points[3][0].mean.value_or(0), 62, 68);
+    }
+
+    void isTheSameForAnyJobsAndFillsCoarseFirst() {
+        Sweep sweep = shippingSweep({}, 3);
+        sweep.axes[0] = axisOf(sweep.scenario, sweep.axes[0].address, 1e8, 1.6e9, 5, true);
+        QCOMPARE(sweep.axes[0].values[2], Value(400 * millisecond));
+        std::vector<std::size_t> order;
+        const auto alone = runSweep(sweep, {1}, [&](std::size_t point, const SweepPoint&) { order.push_back(point); });
+        QCOMPARE(order, (std::vector<std::size_t>{0, 4, 2, 1, 3}));
+        QCOMPARE(runSweep(sweep, {7}), alone);
+    }
+
+    void stopsWhenCancelled() {
+        const CancelFlag cancelled = true;
+        QVERIFY_THROWS_EXCEPTION(Cancelled, runSweep(shippingSweep({second}, 5), {0, &cancelled}));
+    }
+
+    void theIntervalIsStudentsT() {
+        // Five values with a standard error of 0.7071, and t(4) at 97.5 % is 2.7764.
+        const Estimate estimate = estimateOf({1, 2, 3, 4, 5, std::nullopt});
+        QCOMPARE(estimate.mean, 3);
+        LAB_BETWEEN(estimate.high.value_or(0), 4.963, 4.964);
+        QVERIFY(!estimateOf({1}).low);
+    }
+
+    void tellsAnEffectFromLuck() {
+        const Worlds run(builtIn("mercado"));
+        Comparison table = compare(run.scenario, run.graph, &run.beforeRun, &run.afterRun, {});
+        addLuck(table, run.scenario, {}, 20, {});
+        QVERIFY(table.metrics[0].changeOverSeeds.excludesZero());
+        LAB_BETWEEN(table.metrics[0].changeOverSeeds.mean.value_or(0), 62, 64);
+        QCOMPARE(table.metrics[1].changeOverSeeds, (Estimate{0, 0, 0}));
+    }
+};
+
+LAB_SUITE(SweepTest);
+#include "sweep_test.moc"

@@ -1,0 +1,81 @@
+#include "core/export/python_code.h"
+#include "core/export/reference.h"
+#include "core/export/report.h"
+#include "core/scenario/reader.h"
+#include "core/scenario/structure_edits.h"
+#include "core/scenario/text.h"
+#include "tests/support/scenarios.h"
+#include "tests/support/suite.h"
+#include "tests/support/window_driver.h"
+
+using namespace lab;
+using namespace lab::test;
+
+class ExportTest : public QObject {
+    Q_OBJECT
+
+    static Comparison tableOf(const ScenarioFile& file) {
+        const Worlds run(file);
+        return compare(run.scenario, run.graph, &run.beforeRun, &run.afterRun, {});
+    }
+
+private slots:
+    void theCsvHasTheFiguresAndWhatItTakesToRepeatThem() {
+        const std::string csv = toCsv(sheetOf(tableOf(withRestart(builtIn("mercado"), 9 * second, "orders"))));
+        QVERIFY(
+            csv.starts_with("subject,metric,unit,before,after,change\r\nbrowse,success_rate,%,37.126,100,62.874\r\n"));
+        for (const char* row :
+             {"settings,seed,,1,1,\r\n", "settings,until,ms,5500,5500,\r\n",
+              "settings,call.orders.shipping.read_timeout,ms,none,300,\r\n", "settings,restart at 9s,,,orders,\r\n"})
+            LAB_CONTAINS(csv, row);
+        QVERIFY(QString::fromStdString(csv).contains(QRegularExpression("checkout,p99,ms,[0-9.]+,,\r\n")));
+    }
+
+    void namesStayTextInASpreadsheet() {
+        for (const auto& [name, cell] : {std::pair("=1+1", "\n'=1+1,"),
+                                         {"@x", "\n'@x,"},
+                                         {"1-2", "\n'1-2,"},
+                                         {"a,\"b\"", "\n\"a,\"\"b\"\"\","},
+                                         {"a;=b", "\n\"a;=b\","}})
+            LAB_CONTAINS(toCsv(sheetOf(tableOf(withRenamed(builtIn("mercado"), Section::Traffic, "browse", name)))),
+                         cell);
+        QVERIFY(toCsv(sheetOf(tableOf(withRenamed(builtIn("mercado"), Section::Traffic, "browse", "é"))))
+                    .starts_with("\xEF\xBB\xBF"));
+    }
+
+    void markupStaysTextInEveryReport() {
+        const std::string hostile = "<script>*x*</script>";
+        const ScenarioFile file =
+            withRenamed(readScenario(replaced(builtIn("mercado").text, "Mercado: shipping hangs", hostile)),
+                        Section::Service, "shipping", hostile);
+        HealthyDays days;
+        const Report report = reportOf(file, tableOf(file), nullptr, days);
+        const auto noPicture = [](Report::Chart) { return "none"; };
+        QCOMPARE(toHtml(report, noPicture).find("<script"), std::string::npos);
+        LAB_CONTAINS(toHtml(report, noPicture), "<h1>&lt;script&gt;*x*&lt;/script&gt;</h1>");
+        const std::string markdown = toMarkdown(report, noPicture);
+        QVERIFY(markdown.starts_with("# &lt;script&gt;\\*x\\*&lt;/script&gt;\n"));
+        QVERIFY(markdown.find("<script") > markdown.find("```toml"));
+    }
+
+    void theCodeHasTheStudentsValuesInTheirOrder() {
+        const ScenarioFile file =
+            builtIn("mercado-chain", {R"(traffic.checkout.route.orders=[["payments", "catalog"], "shipping"])",
+                                      "call.orders.shipping.deferred=true", "call.orders.catalog.bulkhead=3"});
+        QCOMPARE(mostProtectedTraffic(file.scenario.finalAfter()), "checkout");
+        const std::string code = pythonCode(file, "checkout");
+        for (const char* part :
+             {"import requests", "DEADLINE: float | None = 1.2", "connect=1, read=0.65",
+              "# - call.orders.catalog.bulkhead = 3",
+              "call_together([\"payments\", \"catalog\"], key, limit)\n    defer(\"shipping\", key)"})
+            LAB_CONTAINS(code, part);
+        LAB_CONTAINS(pythonCode(withAssignment(file, "service.orders.budget=enforce"), "checkout"), "asyncio.timeout(");
+        LAB_CONTAINS(pythonCode(withRenamed(file, Section::Service, "shipping", "\"); exit(\\"), "checkout"),
+                     R"(defer("\"); exit(\\", key))");
+    }
+
+    void theReferencePageIsCurrent() { QCOMPARE(contentsOf(LAB_SOURCE_DIR "/docs/reference.md"), referencePage()); }
+};
+
+LAB_SUITE(ExportTest);
+#include "export_test.moc"

@@ -1,0 +1,175 @@
+#include "tests/support/suite.h"
+#include "tests/support/window_driver.h"
+#include "ui/charts/bar_chart.h"
+#include "ui/charts/histogram_chart.h"
+#include "ui/charts/pool_strip.h"
+#include "ui/charts/sweep_chart.h"
+#include "ui/charts/tails_chart.h"
+#include "ui/charts/waterfall_chart.h"
+#include "ui/charts/world_charts.h"
+#include "ui/document/files.h"
+#include "ui/map/map_canvas.h"
+#include "ui/views/import_dialog.h"
+
+using namespace lab;
+using namespace lab::test;
+
+class ViewsTest : public QObject {
+    Q_OBJECT
+
+    static constexpr const char* readTimeout = "call.orders.shipping.read_timeout";
+
+private slots:
+    void aDotOrASlotOpensItsRequest() {
+        WindowDriver lab("unknown-outcome");
+        lab.pauseAt(30 * second);
+        auto& charts = lab.find<WorldCharts>();
+        QTest::mouseClick(&charts, Qt::LeftButton, {},
+                          charts.positionOf(Side::After, lab.session.results()->of(Side::After).series->dots.at(1)));
+        lab.settle();
+        LAB_CONTAINS(
+            lab.find<WaterfallChart>().accessibleDescription(),
+            "After: orders gave up on payments at 650 ms (total timeout); payments committed its write at 1500 ms.");
+        lab.click("earlier request");
+        LAB_CONTAINS(lab.find<WaterfallChart>().accessibleDescription(), "never got the request");
+        auto& before = lab.find<PoolStrip>();
+        QTest::mouseClick(&before, Qt::LeftButton, {}, before.occupiedSlots().at(0).center());
+        lab.settle();
+        LAB_CONTAINS(lab.find<WaterfallChart>().accessibleDescription(), "Before: orders waits for payments for ever");
+    }
+
+    void theTailsSayWhenNothingSucceeded() {
+        WindowDriver lab("mercado");
+        lab.openTab("Tails");
+        QCOMPARE(lab.find<TailsChart>().graph(3)->name(), "checkout after: none succeeded");
+        QVERIFY(lab.find<TailsChart>().graph(0)->dataMainValue(40) > 2000);
+    }
+
+    void theMapBringsUpWhatIsClicked() {
+        WindowDriver lab("mercado-chain");
+        lab.openTab("Map");
+        auto& map = lab.find<MapCanvas>();
+        QTest::mouseClick(&map, Qt::LeftButton, {}, map.centreOf("payments"));
+        lab.settle();
+        QCOMPARE(lab.session.results()->pool(), "payments");
+        lab.type("service.payments.threads", "1");
+        QVERIFY(lab.figure(Side::After, "payments", "full_time") > 50);
+        QTest::mouseClick(&map, Qt::LeftButton, {}, map.middleOf({"orders", "catalog"}));
+        lab.settle();
+        lab.type("call.orders.catalog.retries", "2");
+        QCOMPARE(lab.afterValue("call.orders.catalog.retries"), Value(std::int64_t{2}));
+    }
+
+    void theBudgetFollowsTheDeadline() {
+        WindowDriver lab("mercado-budget");
+        lab.openTab("Budget");
+        LAB_CONTAINS(
+            lab.find<QTextBrowser>().toPlainText(),
+            "is 1340 ms, past the 1200 ms deadline. The budget cuts it to 1200 ms. It leaves shipping 160 ms, above");
+        lab.type("traffic.checkout.deadline", "1150ms");
+        LAB_CONTAINS(lab.find<QTextBrowser>().toPlainText(), "leaves shipping 110 ms, below its p99");
+        QCOMPARE(lab.find<BarChart>().content().markers.at(0).value, 1150);
+    }
+
+    void adviceFixesInOneUndoableClickAndProposes() {
+        WindowDriver lab("mercado-live");
+        lab.openTab("Advice");
+        lab.click("fix pool_pressure");
+        QCOMPARE(lab.session.document.history().count(), 1);
+        lab.press(Qt::Key_Z, Qt::ControlModifier);
+        lab.click("propose");
+        LAB_CONTAINS(lab.find<QTextBrowser>().toPlainText(), "Twice its healthy p99");
+        QVERIFY(!lab.session.document.isModified());
+        lab.click("apply proposal");
+        QCOMPARE(lab.afterValue(readTimeout), Value(300 * millisecond));
+        QCOMPARE(std::ranges::count_if(lab.session.insights.findings(), &Finding::isProblem), 0);
+    }
+
+    void theWorkbenchMeasuresAndApplies() {
+        WindowDriver lab("mercado-live");
+        lab.openTab("Measure");
+        LAB_CONTAINS(lab.find<QLabel>("figures").text(), "over 50,000 calls");
+        auto& chart = lab.find<HistogramChart>();
+        lab.drag(chart, chart.pointOf(200 * millisecond), chart.pointOf(60 * millisecond));
+        LAB_BETWEEN(lab.find<QLabel>("costs").text().section(", ", 1).section(' ', 0, 0).toDouble(), 48, 52);
+        lab.click("use twice p99");
+        QCOMPARE(lab.afterValue(readTimeout), Value(300 * millisecond));
+        lab.click("use false rate");
+        LAB_BETWEEN(inMilliseconds(std::get<Time>(lab.afterValue(readTimeout))), 228, 248);
+    }
+
+    void importsByFilePasteAndDrop() {
+        WindowDriver lab("mercado");
+        lab.openTab("Measure");
+        lab.click("import");
+        writeFile(lab.folder.filePath("times.csv"), "name;wait;size\na;100,5;1\nb;900;2\na;200,5;3\n");
+        lab.withFileDialog("times.csv", [&] {
+            QTimer::singleShot(0, &lab.find("choose file"), [&] { lab.find<QPushButton>("choose file").click(); });
+        });
+        QVERIFY(!lab.find("use latency").isEnabled());
+        lab.choose("column", "wait");
+        lab.choose("unit", "ms");
+        lab.choose("label", "a");
+        LAB_CONTAINS(lab.find<QLabel>("summary").text(), "2 succeeded");
+        lab.click("use latency");
+        QCOMPARE(std::get<Latency>(lab.afterValue("service.shipping.latency")).longest(), 200'500 * microsecond);
+
+        QApplication::clipboard()->setText("5 ms\n7 ms\n");
+        lab.trigger("paste latencies");
+        lab.settle();
+        lab.choose("service", "catalog");
+        lab.click("use latency");
+        QCOMPARE(std::get<Latency>(lab.afterValue("service.catalog.latency")).longest(), 7 * millisecond);
+
+        QMimeData file;
+        file.setUrls({QUrl::fromLocalFile(lab.folder.filePath("times.csv"))});
+        QDragEnterEvent enter({400, 300}, Qt::CopyAction, &file, {}, {});
+        QDropEvent drop({400, 300}, Qt::CopyAction, &file, {}, {});
+        QApplication::sendEvent(lab.window.get(), &enter);
+        QApplication::sendEvent(lab.window.get(), &drop);
+        lab.settle();
+        LAB_CONTAINS(lab.find<QLabel>("summary").text(), "which column");
+    }
+
+    void theStripShowsTheSafeRegionAndCanBeHidden() {
+        WindowDriver lab("mercado");
+        for (const StripPoint& point : lab.slider(readTimeout).strip()) {
+            QVERIFY(point.value > 8e8 || point.inIncident == 100);
+            QVERIFY(point.value < 1.5e9 || point.inIncident < 70);
+            QVERIFY(point.value > 6e7 || point.whenHealthy < 70);
+        }
+        QVERIFY(lab.slider(readTimeout).strip().size() > 25);
+        lab.trigger("strips");
+        QVERIFY(lab.slider(readTimeout).strip().empty());
+        lab.trigger("strips");
+    }
+
+    void tuneAppliesAPointAndExports() {
+        WindowDriver lab("mercado");
+        lab.openTab("Tune");
+        const std::string curve = contentsOf(lab.withFileDialog("curve.csv", [&] { lab.click("export sweep"); }));
+        LAB_CONTAINS(curve, "10,browse,success_rate,%,100,,");
+        LAB_CONTAINS(curve, "10,healthy day,false_timeouts,%,100,,");
+        lab.choose("second setting", "orders threads");
+        auto& chart = lab.find<SweepChart>();
+        QTest::mouseClick(&chart, Qt::LeftButton, {}, chart.positionOf(1));
+        lab.settle();
+        QCOMPARE(lab.afterValue(readTimeout), Value(10 * millisecond));
+        QCOMPARE(lab.afterValue("service.orders.threads"), Value(std::int64_t{2}));
+        QVERIFY(!QImage(lab.withFileDialog("map.png", [&] { lab.click("save sweep"); })).isNull());
+    }
+
+    void luckJoinsTheTableAndItsCsvUntilSomethingChanges() {
+        WindowDriver lab("mercado");
+        lab.click("luck");
+        const QAbstractItemModel& table = *lab.find<QTableView>().model();
+        LAB_CONTAINS(table.index(0, 5).data().toString(), ": real");
+        QCOMPARE(contentsOf(lab.withFileDialog("luck.csv", [&] { lab.click("export csv"); })),
+                 runProgram({"run", "mercado", "--seeds", "30", "--format", "csv"}).output);
+        lab.type(readTimeout, "1s");
+        QCOMPARE(table.columnCount(), 5);
+    }
+};
+
+LAB_SUITE(ViewsTest);
+#include "views_test.moc"
