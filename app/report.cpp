@@ -1,6 +1,6 @@
 #include "app/verbs.h"
-#include "ui/charts/theme.h"
 #include "ui/report/report_writer.h"
+#include "ui/style/theme.h"
 
 #include <QApplication>
 

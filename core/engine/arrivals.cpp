@@ -11,11 +11,16 @@ auto timingOf(const Traffic& traffic) {
                     traffic.rampTo);
 }
 
+bool isActive(const Source& user) {
+    const std::int64_t users = user.traffic->settings->users;
+    return users != unlimited && user.user < users;
+}
+
 /// How long a rate that climbs in a straight line takes to add up to `expected` arrivals.
 LAB_RARE Time rampedGap(const TrafficState& traffic, Time from, double expected) {
     const Traffic& settings = *traffic.settings;
-    const double slope = traffic.surge * (settings.rampTo - settings.rate) / inSeconds(traffic.end - settings.start);
-    const double rate = traffic.surge * settings.rate + slope * inSeconds(from - settings.start);
+    const double slope = traffic.surge * (settings.rampTo - settings.rate) / inSeconds(traffic.end - traffic.rampFrom);
+    const double rate = traffic.surge * settings.rate + slope * inSeconds(from - traffic.rampFrom);
     const double endRateSquared = rate * rate + 2 * slope * expected;
     return endRateSquared > 0 ? toTime(2e9 * expected / (rate + std::sqrt(endRateSquared))) : never;
 }
@@ -28,6 +33,9 @@ void Simulation::pace(TrafficState& traffic) {
     const double surge = surgeOf(traffic);
     if (traffic.paced && timingOf(*traffic.paced) == timingOf(settings) && surge == traffic.surge)
         return;
+    // A ramp starts anew from a rate that has just been set.
+    if (!traffic.paced || traffic.paced->rate != settings.rate || traffic.paced->start != settings.start)
+        traffic.rampFrom = std::max(now_, settings.start);
     traffic.paced = settings;
     traffic.surge = surge;
     traffic.end = std::min(settings.until, system_.duration);
@@ -45,10 +53,12 @@ void Simulation::pace(TrafficState& traffic) {
         }
     }
     for (Source& user : traffic.users) {
-        if (settings.users == unlimited || user.user >= settings.users)
+        if (!isActive(user)) {
             arrivals_.cancel(user);
-        else if (user.unanswered == 0 && (user.leaf == Sleeper::awake || user.sent == 0))
-            scheduleSource(user, std::max(now_, settings.start));
+            user.thinkingSince = never;
+        } else if (user.unanswered == 0) {
+            scheduleUser(user);
+        }
     }
 }
 
@@ -78,11 +88,8 @@ void Simulation::scheduleSource(Source& source, Time at) {
 void Simulation::wake(Source& source) {
     TrafficState& traffic = *source.traffic;
     const Traffic& settings = *traffic.settings;
-    if (source.isUser()) {
+    if (source.isUser())
         arrivals_.cancel(source);
-        if (now_ >= traffic.end)
-            return;
-    }
     source.lastArrival = now_;
     source.unanswered = settings.batch;
     for (std::int64_t left = settings.batch; left > 0; --left) {
@@ -118,11 +125,18 @@ void Simulation::answerUser(UserRequest& request, Outcome outcome) {
 }
 
 LAB_RARE void Simulation::think(Source& user) {
-    const TrafficState& traffic = *user.traffic;
-    if (traffic.settings->users == unlimited || user.user >= traffic.settings->users)
+    if (!isActive(user))
         return;
+    user.thinkingSince = now_;
+    scheduleUser(user);
+}
+
+void Simulation::scheduleUser(Source& user) {
+    const TrafficState& traffic = *user.traffic;
     const auto pause = static_cast<double>(traffic.think.draw(user.lastRequest, Purpose::Think));
-    scheduleSource(user, now_ + std::max<Time>(1, toTime(pause / traffic.surge)));
+    const Time ready =
+        user.thinkingSince == never ? 0 : user.thinkingSince + std::max<Time>(1, toTime(pause / traffic.surge));
+    scheduleSource(user, std::max({ready, now_, traffic.settings->start}));
 }
 
 } // namespace lab::engine

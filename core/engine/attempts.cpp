@@ -137,7 +137,7 @@ void Simulation::stopWaiting(Attempt& attempt, Ending ending, Outcome outcome) {
     if (attempt.stage < Attempt::Stage::Queued) {
         Recorder::neverArrived(attempt);
         attempt.stage = Attempt::Stage::Over;
-        attempt.stepAt = never;
+        attempt.stepAt = attempt.expiryAt = never;
     }
 }
 
@@ -158,6 +158,8 @@ LAB_RARE void Simulation::wakeOtherwise(Attempt& attempt) {
             connected(attempt);
         else if (attempt.stage == Attempt::Stage::Unreachable)
             sendHandshake(attempt);
+        else if (attempt.stage == Attempt::Stage::Knocking)
+            enterPool(attempt);
         else if (attempt.stage == Attempt::Stage::Trickling)
             finishEarly(attempt, attempt.success(), Finish::Done);
         else

@@ -132,8 +132,11 @@ void Simulation::apply(const Override& set) {
         planRoutes(services_[graph_.serviceIndex(address.is("route") ? address.other : address.name)]);
     } else if (section == Section::Call) {
         LinkState& link = links_[graph_.linkIndex({address.name, address.other})];
+        const bool hadBreaker = link.plan->policy.hasBreaker();
         planLink(link);
-        if (address.setting->group() == "breaker") {
+        if (address.is("bulkhead"))
+            link.bulkhead.adopt(unguardedAttemptsOn(link));
+        if (link.plan->policy.hasBreaker() != hadBreaker) {
             link.breaker.reset();
             recorder_.breakerTurned(link, Breaker::Turn::Closed, now_);
         }
@@ -160,6 +163,17 @@ void Simulation::restart(ServiceState& service) {
     }
     for (Pool& pool : service.pools)
         pool.draining = false;
+}
+
+/// For each, a way to ask whether it is still in flight. The arena may have reused it by then.
+std::vector<std::function<bool()>> Simulation::unguardedAttemptsOn(const LinkState& link) {
+    std::vector<std::function<bool()>> found;
+    for (const Attempt* attempt :
+         attempts_.select([&](const Attempt& each) { return each.link == &link && each.callerWaits() && !each.guard; }))
+        found.emplace_back([attempt, sequence = attempt->sequence] {
+            return attempt->sequence == sequence && attempt->callerWaits();
+        });
+    return found;
 }
 
 std::vector<Attempt*> Simulation::requestsAt(const ServiceState& service) {

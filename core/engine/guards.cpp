@@ -19,7 +19,7 @@ LAB_RARE void Simulation::startGuard(const Caller& caller, const RouteStep& step
     guard.retry = 0;
     guard.state = Guard::State::Waiting;
     guard.deferred = guard.policy().deferred;
-    guard.sentAny = guard.calleeSucceeded = false;
+    guard.sentAny = guard.lastTimedOut = guard.calleeSucceeded = false;
     ++caller.request->holds;
     Recorder::guardStarted(guard);
     if (guard.deferred) {
@@ -94,6 +94,7 @@ LAB_RARE void Simulation::attemptEnded(Guard& guard, const Attempt& attempt) {
         conclude(guard, attempt.outcome);
     } else if (!guard.copies.at(1 - copy)) {
         guard.outcome = attempt.outcome;
+        guard.lastTimedOut = attempt.outcome == Outcome::Timeout;
         if (!retryLater(guard))
             conclude(guard, attempt.outcome);
     }
@@ -101,7 +102,8 @@ LAB_RARE void Simulation::attemptEnded(Guard& guard, const Attempt& attempt) {
 
 /// The attempts are over, with this result.
 void Simulation::conclude(Guard& guard, Outcome outcome) {
-    if (guard.policy().hasCache())
+    // A call that was never sent says nothing about the callee.
+    if (guard.policy().hasCache() && guard.sentAny)
         guard.link->cache.store(cacheKeyOf(guard), outcome, guard.policy(), now_);
     guard.outcome = outcome;
     if (succeeded(outcome))

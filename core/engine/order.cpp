@@ -7,9 +7,10 @@ namespace lab::engine {
 namespace {
 
 constexpr std::uint64_t stepRank = 0;
+constexpr std::uint64_t knockRank = 1;
 
 constexpr std::uint64_t attemptTimerRank(std::uint64_t depth) {
-    return 4 * depth + 1;
+    return 4 * depth + 2;
 }
 
 constexpr std::uint64_t guardTimerRank(std::uint64_t depth) {
@@ -18,7 +19,7 @@ constexpr std::uint64_t guardTimerRank(std::uint64_t depth) {
 
 std::uint64_t rankOf(const Attempt& attempt) {
     if (attempt.alarm == attempt.stepAt)
-        return stepRank;
+        return attempt.stage == Attempt::Stage::Knocking ? knockRank : stepRank;
     const std::uint32_t depth = attempt.caller.depth;
     return attempt.alarm == attempt.timerAt ? attemptTimerRank(depth) : guardTimerRank(depth + 1) + 1;
 }

@@ -10,7 +10,18 @@ void Simulation::enterPool(Attempt& attempt) {
     else if (pool.queued < settings.queue)
         enqueue(attempt);
     else
+        turnAway(attempt);
+}
+
+/// Work that ends at this same instant may yet make room.
+LAB_RARE void Simulation::turnAway(Attempt& attempt) {
+    if (attempt.stage == Attempt::Stage::Knocking || queue_.next().alarm != now_) {
         finishEarly(attempt, Outcome::Rejected, Finish::QueueFull);
+        return;
+    }
+    attempt.stage = Attempt::Stage::Knocking;
+    attempt.stepAt = now_;
+    rest(attempt);
 }
 
 LAB_STAGE void Simulation::enqueue(Attempt& attempt) {

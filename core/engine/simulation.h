@@ -35,6 +35,7 @@ private:
     void reach(const Moment& moment);
     void apply(const Override& set);
     void restart(ServiceState& service);
+    std::vector<std::function<bool()>> unguardedAttemptsOn(const LinkState& link);
     std::vector<Attempt*> requestsAt(const ServiceState& service);
 
     // arrivals.cpp: traffic.
@@ -44,6 +45,7 @@ private:
     void wake(Source& source);
     void deliverBetweenRequests();
     void think(Source& user);
+    void scheduleUser(Source& user);
     void answerUser(UserRequest& request, Outcome outcome);
 
     // calls.cpp: calls down, answers up.
@@ -107,6 +109,7 @@ private:
 
     // pools.cpp: threads and queues.
     void enterPool(Attempt& attempt);
+    void turnAway(Attempt& attempt);
     void enqueue(Attempt& attempt);
     void dequeue(Attempt& attempt);
     void freeSlot(Attempt& attempt);

@@ -98,6 +98,7 @@ struct Source : Sleeper {
     Key lastRequest = 0;
     std::uint64_t sent = 0;
     Time lastArrival = never;
+    Time thinkingSince = never; ///< Never for a user who has yet to start.
     std::int64_t user = -1;
     std::int64_t unanswered = 0;
 
@@ -110,6 +111,7 @@ struct TrafficState {
     RouteStep entry;
     std::uint16_t index = 0;
     Time end = 0;
+    Time rampFrom = 0;
     double surge = 1;
     double meanGap = 0;
     std::optional<Traffic> paced; ///< The settings that the waiting arrivals were timed with.
@@ -176,6 +178,7 @@ struct Guard : Call {
     State state = State::Over;
     bool deferred = false;
     bool sentAny = false;
+    bool lastTimedOut = false; ///< The latest attempt did, even if a retry was refused after it.
     bool calleeSucceeded = false;
     bool pending = false; ///< It timed out, and its true outcome will be looked up.
 
@@ -185,8 +188,19 @@ struct Guard : Call {
 };
 
 struct Attempt : Call {
-    /// The callee's side. From Working to Leaked it holds a slot.
-    enum class Stage : std::uint8_t { Connecting, Unreachable, Queued, Working, Calling, Trickling, Leaked, Over };
+    /// The callee's side. Knocking is a second try at a full pool, later in the same instant. From Working to Leaked it
+    /// holds a slot.
+    enum class Stage : std::uint8_t {
+        Connecting,
+        Unreachable,
+        Knocking,
+        Queued,
+        Working,
+        Calling,
+        Trickling,
+        Leaked,
+        Over
+    };
     /// The caller's side.
     enum class Wait : std::uint8_t { Waiting, Answered, Gone };
 

@@ -90,7 +90,8 @@ public:
                                     style_.ambiguity()));
             return false;
         }
-        const std::optional<Time> named = unitInName(result_.read.column);
+        const std::optional<Time> named =
+            layout_.units[column_] ? layout_.units[column_] : unitInName(result_.read.column);
         return unitsInCells || settleUnit(result_, named ? named : tool_.unit).has_value();
     }
 
@@ -106,7 +107,9 @@ public:
             return;
         }
         const std::optional<NumberCell> number = splitNumber(cell(column_));
-        if ((!number && (cell(column_) == result_.read.column || row[0].starts_with('#'))) || isSummary(row))
+        if ((!number &&
+             (cell(column_) == result_.read.column || row[0].starts_with('#') || row[0].starts_with("```"))) ||
+            isSummary(row))
             return;
         if (tool_.label && labels_.size() < 1000 && !labels_.contains(cell(tool_.label)))
             labels_.emplace(cell(tool_.label));

@@ -81,19 +81,30 @@ TableLayout::TableLayout(std::string_view head) {
         return !hasNumber(row) && filledCells(row) + 1 >= filled && 2 * filledCells(row) >= filled;
     };
     const auto top = rows.begin() + std::min<std::ptrdiff_t>(20, std::ssize(rows));
-    auto header = std::adjacent_find(rows.begin(), top,
-                                     [&](const Row& row, const Row& next) { return isHeader(row) && isData(next); });
+    // A row of units may stand between the two.
+    const auto dataAfter = [&](auto row) {
+        return filled > 1 && rows.end() - row > 2 && !hasNumber(row[1]) ? row + 2 : row + 1;
+    };
+    auto header = rows.begin();
+    while (header != top && !(isHeader(*header) && dataAfter(header) != rows.end() && isData(*dataAfter(header)) &&
+                              (dataAfter(header) == header + 1 || filledCells(*header) >= filledCells(header[1]))))
+        ++header;
     if (filled == 1 && std::any_of(rows.begin(), header, hasNumber))
         header = top;
     hasHeader = header != top;
-    const auto firstData = hasHeader ? header + 1 : std::ranges::find_if(rows, isData);
+    const auto firstData = hasHeader ? dataAfter(header) : std::ranges::find_if(rows, isData);
     rowsToSkip = static_cast<std::size_t>(firstData - rows.begin());
-    if (hasHeader)
+    if (hasHeader) {
         names = *header;
+        for (std::size_t column = 0; firstData == header + 2 && column < std::min(names.size(), header[1].size());
+             ++column)
+            units.push_back(unitInName(header[1][column]));
+    }
     names.resize(std::max(names.size(), widthOf(rows)));
     for (std::size_t column = 0; column < names.size(); ++column)
         if (names[column].empty())
             names[column] = "column " + std::to_string(column + 1);
+    units.resize(names.size());
     sampleRows.assign(firstData, rows.end());
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <optional>
-#include <string>
+#include "core/scenario/duration.h"
+
 #include <vector>
 
 namespace lab::latency {
@@ -14,6 +14,7 @@ struct TableLayout {
     std::size_t rowsToSkip = 0; ///< Titles and the header. Blank rows do not count.
     bool hasHeader = false;
     std::vector<std::string> names;
+    std::vector<std::optional<Time>> units; ///< From a row of their own under the header.
     std::vector<std::vector<std::string>> sampleRows;
 
     /// The first of these names that a column has, ignoring case and punctuation.

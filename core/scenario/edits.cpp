@@ -84,7 +84,8 @@ ScenarioFile withSettingFrom(const ScenarioFile& file, Time at, const Address& a
     if (at == 0)
         writeFromStart(text, file.scenario.system, address, value);
     else if (valueAt(file.scenario.world(Side::After).at(at - 1), address) != value)
-        text.append("change", {timeLine(at), "set." + keyText(pathOf(address)) + " = " + tomlText(*address.setting, value)});
+        text.append("change",
+                    {timeLine(at), "set." + keyText(pathOf(address)) + " = " + tomlText(*address.setting, value)});
     return readScenario(text.text());
 }
 
@@ -109,7 +110,12 @@ ScenarioFile withoutChange(const ScenarioFile& file, std::size_t change) {
 ScenarioFile withAfterReset(const ScenarioFile& file) {
     TomlText text(file.text);
     text.remove({"after"});
-    removeChanges(text, file.scenario, [](const Change&, const Address* set) { return !set || !set->setting->isWorld(); });
+    removeChanges(text, file.scenario,
+                  [](const Change&, const Address* set) { return !set || !set->setting->isWorld(); });
+    const Graph before(Scenario{file.scenario.system, {}, file.scenario.world(Side::Before).changes});
+    for (const auto& entry : file.scenario.system.calls)
+        if (!before.hasLink(entry.first))
+            text.remove({"call", entry.first.caller, entry.first.callee});
     return readScenario(text.text());
 }
 

@@ -96,6 +96,17 @@ ScenarioFile withCallsPruned(TomlText& text, const ScenarioFile& old, const Scen
     return readScenario(text.text());
 }
 
+/// The calls that only this traffic makes go, and their settings with them.
+ScenarioFile withRoutesEmptied(const ScenarioFile& file, const std::string& traffic) {
+    TomlText text(file.text);
+    Scenario scenario = file.scenario;
+    reviseMentions(text, scenario, [&](const Address& address, Value& value) {
+        if (address.is("route") && address.name == traffic)
+            value = Route();
+    });
+    return withCallsPruned(text, file, scenario);
+}
+
 /// Whether this part of a path, which may start with after or change.N.set, names a thing of this section.
 bool namesThing(const Path& path, std::size_t part, Section section) {
     const std::size_t start = path[0] == "after" ? 1 : path[0] == "change" ? 3 : 0;
@@ -257,6 +268,8 @@ ScenarioFile without(const ScenarioFile& file, Section section, const std::strin
                 (link.callee == name || link.caller == name))
                 rest = withoutCall(rest, link);
     }
+    if (section == Section::Traffic)
+        rest = withRoutesEmptied(rest, name);
     TomlText text(rest.text);
     for (const Path& prefix : {Path(), Path{"after"}}) {
         text.remove(prefix + homeOf(section, name));

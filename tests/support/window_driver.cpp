@@ -2,7 +2,7 @@
 
 #include "core/scenario/path.h"
 #include "ui/controls/control_panel.h"
-#include "ui/views/import_dialog.h"
+#include "ui/dialogs/import_dialog.h"
 
 #include <QFileDialog>
 #include <QProcess>
@@ -90,7 +90,7 @@ void WindowDriver::openTab(const QString& title) const {
 void WindowDriver::choose(const QString& box, const QString& item) const {
     QWidget& named = find(box);
     auto& list = qobject_cast<QComboBox*>(&named) ? static_cast<QComboBox&>(named) : *named.findChild<QComboBox*>();
-    const int index = list.findText(item, Qt::MatchStartsWith);
+    const int index = list.findText(item) >= 0 ? list.findText(item) : list.findText(item, Qt::MatchStartsWith);
     if (index < 0)
         throw std::runtime_error("no item " + item.toStdString());
     list.showPopup();

@@ -114,6 +114,9 @@ private slots:
         lab.type("traffic.checkout.deadline", "2s");
         WindowDriver::withAnswer("Keep mine", [&] { writeFile(path, replaced(contentsOf(path), "400ms", "500ms")); });
         QCOMPARE(lab.afterValue("traffic.checkout.deadline"), Value(2 * second));
+        lab.trigger("save");
+        QVERIFY(!lab.session.document.isModified() && QFile::remove(path));
+        QTRY_VERIFY(lab.session.document.isModified());
     }
 
     /// The copy is taken as a crash would leave it: there, and with no living process holding its lock.

@@ -95,6 +95,18 @@ private slots:
         QCOMPARE(again.session.document.file().coursework.answers.at("guess"), "Both");
     }
 
+    void readingAHandInLeavesYourOwnProgress() {
+        {
+            const WindowDriver lab("capstone");
+            pickChoice(lab, "guess", 3);
+        }
+        {
+            const WindowDriver lab(LAB_SOURCE_DIR "/tests/data/format-1-hand-in.toml");
+            lab.click("back");
+        }
+        QCOMPARE(WindowDriver("capstone").session.document.file().coursework.answers.at("guess"), "Most of it fails");
+    }
+
     void hidesTheTruthUntilTheGuess() {
         WindowDriver lab("unknown-outcomes");
         lab.click("next");

@@ -7,9 +7,9 @@
 #include "ui/charts/tails_chart.h"
 #include "ui/charts/waterfall_chart.h"
 #include "ui/charts/world_charts.h"
+#include "ui/dialogs/import_dialog.h"
 #include "ui/document/files.h"
 #include "ui/map/map_canvas.h"
-#include "ui/views/import_dialog.h"
 
 using namespace lab;
 using namespace lab::test;
@@ -42,7 +42,8 @@ private slots:
         WindowDriver lab("mercado");
         lab.openTab("Tails");
         QCOMPARE(lab.find<TailsChart>().graph(3)->name(), "checkout after: none succeeded");
-        QVERIFY(lab.find<TailsChart>().graph(0)->dataMainValue(40) > 2000);
+        const QCPGraph& before = *lab.find<TailsChart>().graph(0);
+        QCOMPARE(before.dataMainValue(before.dataCount() - 1), lab.figure(Side::Before, "browse", "max"));
     }
 
     void theMapBringsUpWhatIsClicked() {
@@ -149,7 +150,7 @@ private slots:
         lab.openTab("Tune");
         const std::string curve = contentsOf(lab.withFileDialog("curve.csv", [&] { lab.click("export sweep"); }));
         LAB_CONTAINS(curve, "10,browse,success_rate,%,100,,");
-        LAB_CONTAINS(curve, "10,healthy day,false_timeouts,%,100,,");
+        LAB_CONTAINS(curve, "10,healthy day,lost,%,100,,");
         lab.choose("second setting", "orders threads");
         auto& chart = lab.find<SweepChart>();
         QTest::mouseClick(&chart, Qt::LeftButton, {}, chart.positionOf(1));

@@ -1,6 +1,6 @@
 #include "ui/charts/bar_chart.h"
 
-#include "ui/charts/theme.h"
+#include "ui/style/theme.h"
 
 #include <QBarCategoryAxis>
 #include <QBarSet>

@@ -2,7 +2,7 @@
 
 #include "core/analysis/worst_case.h"
 #include "ui/charts/bar_chart.h"
-#include "ui/charts/theme.h"
+#include "ui/style/theme.h"
 
 namespace lab {
 

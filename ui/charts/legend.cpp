@@ -1,7 +1,7 @@
 #include "ui/charts/legend.h"
 
-#include "ui/charts/theme.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/theme.h"
 
 #include <QPainter>
 

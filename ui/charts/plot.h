@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/charts/theme.h"
+#include "ui/style/theme.h"
 
 #include <functional>
 #include <qcustomplot.h>

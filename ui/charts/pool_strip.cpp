@@ -1,8 +1,8 @@
 #include "ui/charts/pool_strip.h"
 
 #include "core/scenario/text.h"
-#include "ui/charts/theme.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/theme.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -12,24 +12,6 @@ namespace lab {
 namespace {
 
 constexpr std::size_t mostSlots = 96;
-
-/// The share of the last few seconds' answers that were successes.
-std::optional<double> recentSuccess(const TimeSeries& series, Time playhead, Time& period) {
-
-    const Time slice = std::max<Time>(1, series.horizon / static_cast<Time>(TimeSeries::coarseSlices));
-    const auto window = static_cast<std::size_t>(std::clamp<Time>(3 * second / slice, 3, TimeSeries::coarseSlices));
-    const std::size_t end = std::min(TimeSeries::coarseSlices, static_cast<std::size_t>(playhead / slice));
-    double good = 0;
-    double all = 0;
-    for (std::size_t index = end - std::min(end, window); index < end; ++index)
-        for (const Outcome outcome : allOutcomes) {
-            const double rate = series.outcomeRates.at(static_cast<std::size_t>(outcome))[index];
-            all += rate;
-            good += succeeded(outcome) ? rate : 0;
-        }
-    period = slice * static_cast<Time>(window);
-    return all > 0 ? std::optional(100 * good / all) : std::nullopt;
-}
 
 } // namespace
 
@@ -66,8 +48,7 @@ void PoolStrip::present(const Results& results, Time playhead) {
         callees_ << toQt(link.callee);
     }
 
-    Time period = 0;
-    std::optional<double> rate = recentSuccess(*own.series, playhead, period);
+    auto [rate, period] = recentSuccessOf(*own.series, playhead);
     period_ = playhead < period ? tr("so far") : tr("last %1").arg(durationText(roundedDuration(period, 1)));
     if (playhead >= std::min(results.horizon, results.scenario.system.duration)) {
         rate = probeOf(results.graph, results.traffic(), "success_rate").read(own.run());

@@ -48,7 +48,7 @@ SweepChart::SweepChart(QWidget* parent)
     gradient.setNanHandling(QCPColorGradient::nhTransparent);
     map_->setGradient(gradient);
     yAxis2->setRange(-4, 104);
-    yAxis2->setLabel(tr("false timeouts (%), dashed"));
+    yAxis2->setLabel(tr("lost on a healthy day (%), dashed"));
     addPainting(axisRect(), "overlay", [this](QCPPainter& painter) { paintMarks(painter); });
     SweepChart::restyle();
 }
@@ -187,7 +187,7 @@ QString SweepChart::textOf(std::size_t point) const {
     if (const Metric::Figure figure = points_[point].empty() ? std::nullopt : points_[point][0].mean)
         lines << titleOf(sweep_.probes[0]) + ": " + toQt(formatNumber(*figure, 1));
     if (const Metric::Figure figure = point < falseTimeouts_.size() ? falseTimeouts_[point] : std::nullopt)
-        lines << tr("false timeouts on a healthy day: %1 %").arg(toQt(formatNumber(*figure, 2)));
+        lines << tr("lost on a healthy day (false timeouts): %1 %").arg(toQt(formatNumber(*figure, 2)));
     return lines.join('\n');
 }
 

@@ -14,7 +14,7 @@ public:
 
     /// Starts an empty picture of the sweep's first probe.
     void begin(const Sweep& sweep);
-    /// `falseTimeouts` is the share of a healthy day's requests that time out, as a percentage, and may be empty.
+    /// `falseTimeouts` is what each point loses on a healthy day, as a percentage, and may be empty.
     void setPoints(const std::vector<SweepPoint>& points, const std::vector<Metric::Figure>& falseTimeouts);
     /// Marks the present value of each axis.
     void setPresent(std::vector<double> scalars);

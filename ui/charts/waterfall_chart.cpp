@@ -1,7 +1,7 @@
 #include "ui/charts/waterfall_chart.h"
 
-#include "ui/charts/theme.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/theme.h"
 
 #include <QHelpEvent>
 #include <QPainter>

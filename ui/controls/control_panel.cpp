@@ -2,8 +2,8 @@
 
 #include "core/analysis/effect.h"
 #include "core/scenario/edits.h"
-#include "ui/charts/theme.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/theme.h"
 
 #include <QMenu>
 #include <QRadioButton>
@@ -214,7 +214,7 @@ void ControlPanel::offerSliderMenu(QPoint position) {
     QWidget* part = widget()->childAt(position);
     while (part && !qobject_cast<SettingControl*>(part))
         part = part->parentWidget();
-    if (!part || session_.course.lesson())
+    if (!part || session_.course.lesson() || session_.isDragging())
         return;
     const Address address = static_cast<SettingControl*>(part)->address();
     std::vector<Address> sliders = firstSliders();

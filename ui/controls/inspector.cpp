@@ -2,8 +2,8 @@
 
 #include "core/analysis/effect.h"
 #include "core/scenario/structure_edits.h"
+#include "ui/dialogs/import_dialog.h"
 #include "ui/document/qt_text.h"
-#include "ui/views/import_dialog.h"
 
 #include <QCheckBox>
 

@@ -3,10 +3,10 @@
 #include "core/analysis/effect.h"
 #include "core/scenario/input_error.h"
 #include "core/scenario/structure_edits.h"
-#include "ui/charts/theme.h"
 #include "ui/controls/route_control.h"
 #include "ui/controls/scalar_control.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/theme.h"
 
 #include <QCheckBox>
 

@@ -1,6 +1,6 @@
 #include "ui/controls/strips.h"
 
-#include "core/analysis/sweep.h"
+#include "core/analysis/trade_off.h"
 #include "core/scenario/path.h"
 #include "core/scenario/value_text.h"
 #include "ui/document/qt_text.h"
@@ -14,22 +14,17 @@ std::vector<StripPoint> computeStrip(const Scenario& scenario, const Address& ad
     for (const Value& value : axis.values)
         strip.push_back({toScalar(value)});
     const Graph graph(scenario);
-    Sweep sweep{
+    const Sweep sweep{
         .scenario = scenario, .axes = {axis}, .probes = {probeOf(graph, traffic, "success_rate")}, .skipsFaults = true};
     const std::vector<SweepPoint> inIncident = runSweep(sweep, {0, cancel});
     for (std::size_t point = 0; point < strip.size(); ++point)
         strip[point].inIncident = inIncident[point][0].mean;
     if (address.setting->isWorld())
         return strip;
-    sweep.scenario = scenario.healthy();
-    sweep.probes.clear();
-    for (const std::string& name : graph.traffics)
-        sweep.probes.push_back(probeOf(graph, name, "success_rate"));
-    const std::vector<SweepPoint> healthy = runSweep(sweep, {0, cancel});
+    const std::vector<Metric::Figure> losses = healthyLosses(sweep, {0, cancel});
     for (std::size_t point = 0; point < strip.size(); ++point)
-        for (const Estimate& estimate : healthy[point])
-            if (estimate.mean)
-                strip[point].whenHealthy = std::min(strip[point].whenHealthy.value_or(100), *estimate.mean);
+        if (const Metric::Figure loss = losses[point])
+            strip[point].whenHealthy = 100 - *loss;
     return strip;
 }
 

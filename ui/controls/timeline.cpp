@@ -1,8 +1,8 @@
 #include "ui/controls/timeline.h"
 
 #include "core/scenario/value_text.h"
-#include "ui/charts/theme.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/theme.h"
 
 #include <QHelpEvent>
 #include <QPainter>
@@ -215,6 +215,10 @@ QString Timeline::describe(const Hit& hit, QPoint position) const {
 }
 
 bool Timeline::event(QEvent* event) {
+    // A dialog that opens in mid-drag takes the release.
+    if ((event->type() == QEvent::WindowBlocked || event->type() == QEvent::WindowDeactivate) &&
+        std::exchange(held_, {}).grip > Grip::Range)
+        session_.endDrag();
     if (event->type() != QEvent::ToolTip)
         return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);

@@ -101,7 +101,8 @@ void Timeline::deleteChange(std::size_t change) {
 }
 
 void Timeline::contextMenuEvent(QContextMenuEvent* event) {
-    if (session_.course.hidesFuture())
+    // A menu would take the release that ends the drag.
+    if (session_.course.hidesFuture() || held_.grip != Grip::None)
         return;
     const Hit hit = hitAt(event->pos());
     const Time time =

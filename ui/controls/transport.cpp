@@ -1,7 +1,7 @@
 #include "ui/controls/transport.h"
 
-#include "ui/charts/theme.h"
 #include "ui/controls/timeline.h"
+#include "ui/style/theme.h"
 
 #include <QEvent>
 #include <QPainter>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/controls/widgets.h"
 #include "ui/document/session.h"
+#include "ui/style/widgets.h"
 
 #include <QAction>
 

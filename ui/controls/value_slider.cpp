@@ -1,8 +1,8 @@
 #include "ui/controls/value_slider.h"
 
 #include "core/scenario/text.h"
-#include "ui/charts/theme.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/theme.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -160,7 +160,9 @@ void ValueSlider::wheelEvent(QWheelEvent* event) {
 }
 
 bool ValueSlider::event(QEvent* event) {
-    if (event->type() == QEvent::EnabledChange)
+    // A dialog that opens in mid-drag takes the release.
+    if (event->type() == QEvent::EnabledChange || event->type() == QEvent::WindowBlocked ||
+        event->type() == QEvent::WindowDeactivate)
         setSliderDown(false);
     if (event->type() != QEvent::ToolTip || strip_.empty() || static_cast<QHelpEvent*>(event)->y() < trackY())
         return QSlider::event(event);

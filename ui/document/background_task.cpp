@@ -5,27 +5,27 @@
 namespace lab {
 
 void BackgroundTask::Context::post(std::function<void()> deliver) const {
-    QMetaObject::invokeMethod(
-        task_,
-        [flag = flag_, deliver = std::move(deliver)] {
-            if (!*flag)
-                deliver();
-        },
-        Qt::QueuedConnection);
+    task_->send([flag = flag_, deliver = std::move(deliver)] {
+        if (!*flag)
+            deliver();
+    });
 }
 
 BackgroundTask::BackgroundTask(Urgency urgency) : urgency_(urgency) {
-    thread_.setMaxThreadCount(1);
-    if (urgency == Urgency::Spare)
-        thread_.setThreadPriority(QThread::IdlePriority);
     patience_.setSingleShot(true);
     patience_.setInterval(60);
     connect(&patience_, &QTimer::timeout, this, &BackgroundTask::cancelRunning);
+    connect(this, &BackgroundTask::mailArrived, this, &BackgroundTask::readMail, Qt::QueuedConnection);
 }
 
 BackgroundTask::~BackgroundTask() {
     cancel();
-    thread_.waitForDone();
+    if (!thread_)
+        return;
+    handOver(nullptr);
+    thread_->wait();
+    // Whatever the thread did before it left is now in order with the destruction of these members.
+    const std::scoped_lock lock(mutex_);
 }
 
 void BackgroundTask::start(Work work) {
@@ -54,23 +54,69 @@ void BackgroundTask::launchWaiting() {
     Context context;
     context.task_ = this;
     context.flag_ = running_ = std::make_shared<CancelFlag>(false);
-    thread_.start([this, context, work = std::exchange(waiting_, nullptr)] {
+    handOver([this, context, work = std::exchange(waiting_, nullptr)] {
         try {
             work(context);
         } catch (const std::exception& error) {
             // A cancelled task's message is dropped with everything else that it posts.
-            context.post([this, message = QString::fromUtf8(error.what())] { emit failed(message); });
+            context.post([this, message = std::string(error.what())] { emit failed(QString::fromStdString(message)); });
         }
-        const auto finished = [this] {
-            patience_.stop();
-            running_ = nullptr;
-            if (waiting_)
-                launchWaiting();
-            else
-                emit busyChanged(false);
-        };
-        QMetaObject::invokeMethod(this, finished, Qt::QueuedConnection);
+        send([this] { finish(); });
     });
+    if (!thread_) {
+        thread_.reset(QThread::create([this] { serve(); }));
+        thread_->start(urgency_ == Urgency::Spare ? QThread::IdlePriority : QThread::InheritPriority);
+    }
+}
+
+void BackgroundTask::finish() {
+    patience_.stop();
+    running_ = nullptr;
+    if (waiting_)
+        launchWaiting();
+    else
+        emit busyChanged(false);
+}
+
+/// An empty job ends the thread.
+void BackgroundTask::handOver(Job job) {
+    const std::scoped_lock lock(mutex_);
+    job_ = std::move(job);
+    wake_.notify_one();
+}
+
+void BackgroundTask::serve() {
+    for (;;) {
+        std::unique_lock lock(mutex_);
+        wake_.wait(lock, [this] { return job_.has_value(); });
+        const Job job = std::exchange(job_, std::nullopt).value_or(nullptr);
+        lock.unlock();
+        if (!job)
+            return;
+        job();
+    }
+}
+
+void BackgroundTask::send(Job letter) {
+    std::unique_lock lock(mutex_);
+    mail_.push_back(std::move(letter));
+    const bool first = mail_.size() == 1;
+    lock.unlock();
+    if (first)
+        emit mailArrived();
+}
+
+/// One at a time, since a letter may open a dialog, whose event loop comes back here for the rest.
+void BackgroundTask::readMail() {
+    for (;;) {
+        std::unique_lock lock(mutex_);
+        if (mail_.empty())
+            return;
+        const Job letter = std::move(mail_.front());
+        mail_.pop_front();
+        lock.unlock();
+        letter();
+    }
 }
 
 } // namespace lab

@@ -3,10 +3,14 @@
 #include "core/engine/simulate.h"
 
 #include <QObject>
-#include <QThreadPool>
+#include <QThread>
 #include <QTimer>
+#include <condition_variable>
+#include <deque>
 #include <functional>
 #include <memory>
+#include <mutex>
+#include <optional>
 
 namespace lab {
 
@@ -43,16 +47,30 @@ public:
 signals:
     void busyChanged(bool busy);
     void failed(const QString& message);
+    void mailArrived();
 
 private:
+    using Job = std::function<void()>;
+
     void launchWaiting();
     void cancelRunning();
+    void finish();
+    void handOver(Job job);
+    void serve();
+    void send(Job letter);
+    void readMail();
 
     Urgency urgency_;
     Work waiting_;
     std::shared_ptr<CancelFlag> running_;
     QTimer patience_;
-    QThreadPool thread_;
+    std::unique_ptr<QThread> thread_;
+
+    // All that crosses between the threads goes through a standard mutex, which the thread sanitizer can see.
+    std::mutex mutex_;
+    std::condition_variable wake_;
+    std::optional<Job> job_;
+    std::deque<Job> mail_;
 };
 
 } // namespace lab

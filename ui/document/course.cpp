@@ -6,6 +6,7 @@
 #include "ui/document/files.h"
 #include "ui/document/qt_text.h"
 
+#include <QDateTime>
 #include <QDir>
 #include <QRandomGenerator>
 
@@ -23,7 +24,10 @@ Course::Course(Document& document, Library& library, Insights& insights, Playbac
     judging_.setSingleShot(true);
     judging_.setInterval(80);
     connect(&judging_, &QTimer::timeout, this, &Course::judge);
-    connect(&document, &Document::opened, this, [this] { follow(true); });
+    connect(&document, &Document::opened, this, [this] {
+        isOwnWork_ = document_.path().isEmpty();
+        follow(true);
+    });
     connect(&document, &Document::changed, this, [this] { follow(false); });
     connect(&playback, &Playback::finished, this, [this] {
         if (drill_ == Drill::Running)
@@ -73,7 +77,7 @@ Opened Course::resumed(Opened opened) {
         const ScenarioFile saved = inFile(path, [&] { return readScenario(readTextFile(path)); });
         opened.file = restage(lesson, stepOf(lesson, saved), saved);
     } catch (const InputError& error) {
-        QFile::rename(path, path + ".unreadable");
+        QFile::rename(path, path + ".unreadable-" + QString::number(QDateTime::currentMSecsSinceEpoch()));
         emit problem(tr("Your saved progress could not be read, and was set aside. %1").arg(error.what()));
     }
     return opened;
@@ -104,8 +108,8 @@ void Course::follow(bool reopened) {
         emit locksChanged();
     if (!lesson_)
         return;
-    // A file of the student's own is theirs to save, and opening somebody's hand-in must not replace your progress.
-    if (document_.path().isEmpty() || document_.history().count() > 0)
+    // Opening a file, which may be somebody else's hand-in, must not replace your own progress.
+    if (isOwnWork_)
         unsaved_ = {lesson_->name, file.text};
     if (!judging_.isActive())
         judging_.start();

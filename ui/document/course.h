@@ -69,6 +69,7 @@ private:
     Drill drill_ = Drill::None;
     std::pair<bool, bool> locks_;
     std::optional<std::pair<std::string, std::string>> unsaved_; ///< A lesson's name, and the text to keep for it.
+    bool isOwnWork_ = false;
     bool saveFailed_ = false;
     QTimer judging_;
     BackgroundTask task_{BackgroundTask::Urgency::Spare};

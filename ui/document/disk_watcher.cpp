@@ -23,14 +23,24 @@ void DiskWatcher::watch() {
     if (const QStringList old = watcher_.files() + watcher_.directories(); !old.isEmpty())
         watcher_.removePaths(old);
     path_ = document_.path();
-    known_ = document_.file().text;
-    if (QFileInfo(path_).isFile())
-        watcher_.addPaths({path_, QFileInfo(path_).path()});
-}
-
-void DiskWatcher::compare() {
+    known_.clear();
     if (!QFileInfo(path_).isFile())
         return;
+    watcher_.addPaths({path_, QFileInfo(path_).path()});
+    try {
+        known_ = readTextFile(path_);
+    } catch (const InputError& error) {
+        emit notice(error.what());
+    }
+}
+
+/// Whenever the disk no longer holds the document, the document counts as unsaved.
+void DiskWatcher::compare() {
+    if (!QFileInfo(path_).isFile()) {
+        if (!path_.isEmpty())
+            document_.history().resetClean();
+        return;
+    }
     if (!watcher_.files().contains(path_))
         watcher_.addPath(path_);
     try {
@@ -39,10 +49,13 @@ void DiskWatcher::compare() {
             return;
         known_ = std::move(text);
     } catch (const InputError& error) {
+        document_.history().resetClean();
         emit notice(error.what());
         return;
     }
-    if (document_.isModified())
+    const bool edited = document_.isModified();
+    document_.history().resetClean();
+    if (edited)
         emit conflict();
     else
         reload();

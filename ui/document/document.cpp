@@ -48,6 +48,7 @@ Document::~Document() {
 void Document::open(Opened source) {
     endGesture();
     file_ = std::move(source.file);
+    ++revision_;
     path_ = source.path;
     draft_.reset();
     history_.clear();
@@ -109,6 +110,7 @@ void Document::setDraft(std::optional<std::string> text) {
 
 void Document::become(ScenarioFile file) {
     file_ = std::move(file);
+    ++revision_;
     emit changed();
 }
 

@@ -20,6 +20,8 @@ public:
 
     const ScenarioFile& file() const { return file_; }
     const Scenario& scenario() const { return file_.scenario; }
+    /// Rises with every change.
+    int revision() const { return revision_; }
     const QString& path() const { return path_; }
     QUndoStack& history() { return history_; }
     bool isModified() const { return !history_.isClean() || draft_.has_value(); }
@@ -57,6 +59,7 @@ private:
     QString path_;
     std::optional<std::string> draft_;
     std::optional<ScenarioFile> gestureBase_;
+    int revision_ = 0;
     int gesture_ = 0;
     QString topic_;
     QElapsedTimer sinceEdit_;

@@ -35,7 +35,8 @@ Recovery::Recovery(Document& document)
 }
 
 Recovery::~Recovery() {
-    QFile::remove(file_);
+    if (std::uncaught_exceptions() == 0)
+        QFile::remove(file_);
 }
 
 void Recovery::write() {

@@ -39,10 +39,10 @@ void Runner::whenCurrent(std::function<void(const Results&)> action) {
 void Runner::accept(std::shared_ptr<const Results> results) {
     std::swap(results, results_);
     error_.clear();
+    emit resultsChanged();
     // Freeing a trace of millions of spans would hold up the window.
     if (results && results->of(Side::After).run().trace.spans.size() > 100'000)
-        QThreadPool::globalInstance()->start([old = std::move(results)] {});
-    emit resultsChanged();
+        disposal_.start([old = std::move(results)](const BackgroundTask::Context&) {});
     if (const std::shared_ptr<const Results> current = results_; isCurrent())
         for (const auto& action : std::exchange(waiting_, {}))
             action(*current);

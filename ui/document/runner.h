@@ -36,6 +36,7 @@ private:
     std::shared_ptr<const Results> results_;
     QString error_;
     std::vector<std::function<void(const Results&)>> waiting_;
+    BackgroundTask disposal_{BackgroundTask::Urgency::Frame};
     BackgroundTask task_{BackgroundTask::Urgency::Frame};
 };
 

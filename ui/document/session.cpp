@@ -29,7 +29,7 @@ bool exists(const Scenario& scenario, const Selection& selection) {
 
 } // namespace
 
-Session::Session() : shown_(document.scenario().system) {
+Session::Session() {
     connect(&document, &Document::opened, this, &Session::begin);
     connect(&course, &Course::stepChanged, this, &Session::begin);
     connect(&course, &Course::locksChanged, this, [this] {
@@ -58,13 +58,18 @@ Session::Session() : shown_(document.scenario().system) {
 
 void Session::open(const QString& pathOrName) {
     Opened opened = library.open(pathOrName);
-    // A copy of an instructor's lesson is kept, so that work saved from it opens again.
-    if (opened.isLessonStart && QFileInfo(pathOrName).isFile()) {
-        QDir().mkpath(Library::dataFolder("lessons"));
-        writeFile(Library::dataFolder("lessons") + "/" + toQt(opened.file.coursework.lesson) + ".toml",
-                  readTextFile(pathOrName));
-    }
+    const bool isLessonFile = opened.isLessonStart && QFileInfo(pathOrName).isFile();
     document.open(course.resumed(std::move(opened)));
+    // A copy of an instructor's lesson is kept, so that work saved from it opens again.
+    try {
+        if (isLessonFile) {
+            QDir().mkpath(Library::dataFolder("lessons"));
+            writeFile(Library::dataFolder("lessons") + "/" + toQt(document.file().coursework.lesson) + ".toml",
+                      readTextFile(pathOrName));
+        }
+    } catch (const InputError& error) {
+        emit notice(tr("Open this lesson's file again before any work saved from it. %1").arg(error.what()));
+    }
 }
 
 /// A new scenario or a new step of a lesson starts with the author's view of it, playing.
@@ -102,15 +107,22 @@ void Session::rerun() {
     runner.request({document.scenario(), table_, pool_, traffic_, horizon, choice_, course.isBlind()});
 }
 
+std::ptrdiff_t Session::changesReached() const {
+    return std::ranges::count_if(document.scenario().changes,
+                                 [&](const Change& timed) { return timed.at <= playback.position(); });
+}
+
+/// Worked out on demand, so that it is right for whoever hears of a change first.
+const System& Session::shown() const {
+    if (const std::pair basis(document.revision(), changesReached()); basis != std::exchange(shownFor_, basis))
+        shown_ = document.scenario().world(Side::After).at(playback.position());
+    return shown_;
+}
+
 void Session::updateShown(bool documentChanged) {
-    const Scenario& scenario = document.scenario();
-    const Time now = playback.position();
-    const auto reached = std::ranges::count_if(scenario.changes, [&](const Change& timed) { return timed.at <= now; });
-    if (!documentChanged && reached == changesShown_)
-        return;
-    changesShown_ = reached;
-    shown_ = scenario.world(Side::After).at(now);
-    emit shownChanged();
+    if (const std::ptrdiff_t reached = changesReached();
+        reached != std::exchange(changesShown_, reached) || documentChanged)
+        emit shownChanged();
 }
 
 void Session::setTable(const TableOptions& options) {

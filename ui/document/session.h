@@ -49,7 +49,7 @@ public:
     bool isDragging() const { return heldHorizon_.has_value(); }
 
     /// After as it stands at the playhead, which is what the controls show.
-    const System& shown() const { return shown_; }
+    const System& shown() const;
     /// When a change made now would take effect. Zero for the whole run.
     Time changeTime() const;
 
@@ -75,6 +75,7 @@ signals:
 private:
     void begin();
     void rerun();
+    std::ptrdiff_t changesReached() const;
     void updateShown(bool documentChanged);
     bool refuses(const QString& reason);
     QString whyBlocked() const;
@@ -90,7 +91,8 @@ private:
     Time dragTime_ = 0;
     std::optional<Address> lastKeyed_;
     QElapsedTimer sinceKeyed_;
-    System shown_;
+    mutable System shown_;
+    mutable std::pair<int, std::ptrdiff_t> shownFor_{-1, 0}; ///< The revision, and the timed changes reached.
     std::ptrdiff_t changesShown_ = 0;
 };
 

@@ -2,9 +2,9 @@
 
 #include "core/scenario/text.h"
 #include "core/scenario/value_text.h"
-#include "ui/charts/theme.h"
 #include "ui/document/qt_text.h"
 #include "ui/lessons/question_editor.h"
+#include "ui/style/theme.h"
 
 #include <QMenu>
 #include <QScrollBar>

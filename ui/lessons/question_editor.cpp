@@ -1,7 +1,7 @@
 #include "ui/lessons/question_editor.h"
 
-#include "ui/controls/widgets.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/widgets.h"
 
 #include <QLineEdit>
 #include <QMouseEvent>

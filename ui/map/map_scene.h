@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/charts/theme.h"
 #include "ui/document/session.h"
+#include "ui/style/theme.h"
 
 #include <QPainterPath>
 

@@ -6,8 +6,8 @@
 #include "ui/charts/legend.h"
 #include "ui/charts/tails_chart.h"
 #include "ui/charts/world_charts.h"
-#include "ui/controls/widgets.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/widgets.h"
 
 #include <QBuffer>
 #include <QPdfWriter>

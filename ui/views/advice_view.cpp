@@ -2,8 +2,8 @@
 
 #include "core/analysis/advice/proposal.h"
 #include "core/scenario/value_text.h"
-#include "ui/charts/theme.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/theme.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>

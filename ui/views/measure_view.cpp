@@ -1,9 +1,10 @@
 #include "ui/views/measure_view.h"
 
 #include "core/analysis/pool_load.h"
+#include "core/analysis/trade_off.h"
 #include "core/scenario/text.h"
+#include "ui/dialogs/import_dialog.h"
 #include "ui/document/qt_text.h"
-#include "ui/views/import_dialog.h"
 
 namespace lab {
 
@@ -111,15 +112,14 @@ void MeasureView::showCosts() {
     if (!samples)
         return;
     const Time line = chart_->line();
-    const std::int64_t cut = samples->countAbove(line);
+    const TimeoutCost cost = costOfTimeout(line, *samples, callRate_);
     const auto caller = session().shown().services.find(link_.caller);
     const bool pooled = caller != session().shown().services.end() && caller->second.threads != unlimited;
-    const QString held = toQt(formatNumber(callRate_ * inSeconds(line), 1));
+    const QString held = toQt(formatNumber(cost.threadsHeldInAHang, 1));
     costs_->setText(
         tr("At %1, %2 % of healthy calls time out (%3 of them).\nIf %4 hangs, each call costs %1 of a thread: %5.")
-            .arg(durationText(line),
-                 toQt(formatNumber(100.0 * static_cast<double>(cut) / static_cast<double>(samples->count()), 3)),
-                 toQt(formatCount(cut)), toQt(link_.callee),
+            .arg(durationText(line), toQt(formatNumber(cost.percentCut, 3)), toQt(formatCount(cost.healthyCallsCut)),
+                 toQt(link_.callee),
                  pooled ? tr("%1 of %2 threads stay busy").arg(held).arg(caller->second.threads)
                         : tr("%1 calls wait at once").arg(held)));
     useLine_->setText(tr("Use the line: %1").arg(durationText(line)));

@@ -1,8 +1,8 @@
 #include "ui/views/table_model.h"
 
 #include "core/scenario/text.h"
-#include "ui/charts/theme.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/theme.h"
 
 #include <QApplication>
 

@@ -2,8 +2,8 @@
 
 #include "core/analysis/sweep.h"
 #include "core/scenario/text.h"
-#include "ui/charts/theme.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/theme.h"
 
 #include <QHeaderView>
 

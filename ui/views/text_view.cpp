@@ -4,8 +4,8 @@
 #include "core/scenario/outline.h"
 #include "core/scenario/reader.h"
 #include "core/scenario/text.h"
-#include "ui/charts/theme.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/theme.h"
 
 #include <QFontDatabase>
 #include <QScrollBar>

@@ -1,36 +1,15 @@
 #include "ui/views/tune_view.h"
 
 #include "core/analysis/effect.h"
+#include "core/analysis/trade_off.h"
 #include "core/export/sheet.h"
 #include "core/scenario/path.h"
 #include "core/scenario/value_text.h"
 #include "ui/controls/slider_scale.h"
+#include "ui/dialogs/save_dialog.h"
 #include "ui/document/qt_text.h"
-#include "ui/window/save_dialog.h"
 
 namespace lab {
-namespace {
-
-/// The largest share of any traffic that times out. The point's probes are each traffic's timeouts and offered in turn.
-Metric::Figure timeoutShare(const SweepPoint& point) {
-    Metric::Figure worst;
-    for (std::size_t probe = 0; probe + 1 < point.size(); probe += 2)
-        if (const double offered = point[probe + 1].mean.value_or(0); offered > 0)
-            worst = std::max(worst.value_or(0), 100 * point[probe].mean.value_or(0) / offered);
-    return worst;
-}
-
-Sweep healthyTwinOf(Sweep sweep) {
-    const Graph graph(sweep.scenario);
-    sweep.scenario = sweep.scenario.healthy();
-    sweep.probes.clear();
-    for (const std::string& traffic : graph.traffics)
-        sweep.probes.insert(sweep.probes.end(),
-                            {probeOf(graph, traffic, "timeout"), probeOf(graph, traffic, "offered")});
-    return sweep;
-}
-
-} // namespace
 
 TuneView::TuneView(Session& owner)
     : DetailView(owner), stop_(button(tr("Cancel"), "cancel sweep", this, [this] { task_.cancel(); })),
@@ -65,7 +44,10 @@ TuneView::TuneView(Session& owner)
     delay_.setInterval(120);
     redraw_.setInterval(80);
     connect(&delay_, &QTimer::timeout, this, &TuneView::start);
-    connect(&redraw_, &QTimer::timeout, this, [this] { chart_->setPoints(points_, falseTimeouts_); });
+    connect(&redraw_, &QTimer::timeout, this, [this] {
+        progress_->setValue(done_);
+        chart_->setPoints(points_, falseTimeouts_);
+    });
     connect(&task_, &BackgroundTask::busyChanged, this, showBusy);
     connect(&task_, &BackgroundTask::failed, &owner, &Session::notice);
     connect(chart_, &SweepChart::pointChosen, this, &TuneView::apply);
@@ -154,31 +136,33 @@ void TuneView::run() {
     falseTimeouts_.assign(withCost ? points_.size() : 0, std::nullopt);
     chart_->begin(sweep_);
     progress_->setRange(0, static_cast<int>(points_.size() + falseTimeouts_.size()));
-    progress_->setValue(0);
+    progress_->setValue(done_ = 0);
     task_.start([this, sweep = sweep_, withCost](const BackgroundTask::Context& context) {
-        const auto deliver = [&](bool cost) {
-            return [&, cost](std::size_t index, const SweepPoint& point) {
-                context.post([this, cost, index, point] {
-                    if (cost)
-                        falseTimeouts_[index] = timeoutShare(point);
-                    else
-                        points_[index] = point;
-                    if (!redraw_.isActive()) {
-                        redraw_.start();
-                        progress_->setValue(static_cast<int>(
-                            std::ranges::count_if(points_, [](const SweepPoint& each) { return !each.empty(); })));
-                    }
-                });
-            };
-        };
-        runSweep(sweep, {0, context.cancel()}, deliver(false));
+        const Workers workers{0, context.cancel()};
+        runSweep(sweep, workers, [&](std::size_t index, const SweepPoint& point) {
+            context.post([this, index, point] {
+                points_[index] = point;
+                countPoint();
+            });
+        });
         if (withCost)
-            runSweep(healthyTwinOf(sweep), {0, context.cancel()}, deliver(true));
+            healthyLosses(sweep, workers, [&](std::size_t index, Metric::Figure loss) {
+                context.post([this, index, loss] {
+                    falseTimeouts_[index] = loss;
+                    countPoint();
+                });
+            });
         context.post([this] {
             complete_ = true;
             chart_->setPoints(points_, falseTimeouts_);
         });
     });
+}
+
+void TuneView::countPoint() {
+    ++done_;
+    if (!redraw_.isActive())
+        redraw_.start();
 }
 
 void TuneView::apply(std::size_t point) {
@@ -192,7 +176,7 @@ void TuneView::exportCsv() {
     Sheet sheet = sheetOf(sweep_, points_);
     for (std::size_t point = 0; point < falseTimeouts_.size(); ++point)
         sheet.rows.push_back(
-            {sheet.rows[point][0], "healthy day", "false_timeouts", "%", Cell::number(falseTimeouts_[point]), {}, {}});
+            {sheet.rows[point][0], "healthy day", "lost", "%", Cell::number(falseTimeouts_[point]), {}, {}});
     saveExport(*this, session(), "sweep.csv", [&](const QString&) { return toCsv(sheet); });
 }
 

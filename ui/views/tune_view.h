@@ -22,6 +22,7 @@ private:
     void listChoices(const Results& results);
     void start();
     void run();
+    void countPoint();
     void apply(std::size_t point);
     void exportCsv();
 
@@ -30,6 +31,7 @@ private:
     Sweep sweep_;
     std::vector<SweepPoint> points_;
     std::vector<Metric::Figure> falseTimeouts_;
+    int done_ = 0;
     bool complete_ = false;
     SweepChart* chart_ = new SweepChart;
     ComboBox* metric_ = new ComboBox(tr("The metric to plot"), 12);

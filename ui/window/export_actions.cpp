@@ -2,10 +2,10 @@
 
 #include "core/export/python_code.h"
 #include "core/export/sheet.h"
+#include "ui/dialogs/save_dialog.h"
 #include "ui/document/qt_text.h"
 #include "ui/report/report_writer.h"
 #include "ui/views/table_view.h"
-#include "ui/window/save_dialog.h"
 
 #include <QApplication>
 #include <QClipboard>

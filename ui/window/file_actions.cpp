@@ -1,8 +1,8 @@
 #include "ui/window/file_actions.h"
 
 #include "core/scenario/input_error.h"
+#include "ui/dialogs/save_dialog.h"
 #include "ui/document/qt_text.h"
-#include "ui/window/save_dialog.h"
 
 #include <QFileDialog>
 #include <QMenu>
@@ -124,9 +124,9 @@ void FileActions::offerRecovery() {
 
 void FileActions::resolveConflict() {
     const QString name = QFileInfo(session_.document.path()).fileName();
-    if (ask(window_,
-            tr("%1 has changed on disk, and you have unsaved edits here. Undo brings them back after a reload.")
-                .arg(name),
+    const QString price = session_.document.draft() ? tr("A reload discards the text that does not parse yet.")
+                                                    : tr("Undo brings them back after a reload.");
+    if (ask(window_, tr("%1 has changed on disk, and you have unsaved edits here. %2").arg(name, price),
             {tr("&Reload"), tr("&Keep mine")}) == 0)
         watcher_.reload();
 }

@@ -3,8 +3,8 @@
 #include "ui/charts/legend.h"
 #include "ui/charts/pool_strip.h"
 #include "ui/charts/world_charts.h"
-#include "ui/controls/widgets.h"
 #include "ui/document/session.h"
+#include "ui/style/widgets.h"
 
 namespace lab {
 

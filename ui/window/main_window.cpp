@@ -2,9 +2,9 @@
 
 #include "ui/controls/control_panel.h"
 #include "ui/controls/transport.h"
+#include "ui/dialogs/import_dialog.h"
 #include "ui/document/qt_text.h"
 #include "ui/lessons/lesson_panel.h"
-#include "ui/views/import_dialog.h"
 #include "ui/window/live_charts.h"
 #include "ui/window/status_line.h"
 

@@ -1,10 +1,10 @@
 #include "core/scenario/edits.h"
 #include "ui/controls/control_panel.h"
 #include "ui/controls/transport.h"
-#include "ui/views/import_dialog.h"
+#include "ui/dialogs/import_dialog.h"
+#include "ui/dialogs/save_dialog.h"
 #include "ui/window/live_charts.h"
 #include "ui/window/main_window.h"
-#include "ui/window/save_dialog.h"
 
 #include <QActionGroup>
 #include <QMenuBar>

@@ -1,7 +1,7 @@
 #include "ui/window/status_line.h"
 
-#include "ui/charts/theme.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/theme.h"
 
 #include <QEvent>
 

@@ -159,6 +159,23 @@ TimeSeries timeSeriesOf(const Run& run, const World& world, const Graph& graph, 
     return series;
 }
 
+RecentSuccess recentSuccessOf(const TimeSeries& series, Time now) {
+    constexpr auto slices = static_cast<Time>(TimeSeries::coarseSlices);
+    const Time slice = std::max<Time>(1, series.horizon / slices);
+    const Time window = std::clamp<Time>(3 * second / slice, 3, slices);
+    const Time end = std::min(slices, now / slice);
+    double good = 0;
+    double all = 0;
+    for (Time index = std::max<Time>(0, end - window); index < end; ++index)
+        for (const Outcome outcome : allOutcomes) {
+            const double rate =
+                series.outcomeRates.at(static_cast<std::size_t>(outcome))[static_cast<std::size_t>(index)];
+            all += rate;
+            good += succeeded(outcome) ? rate : 0;
+        }
+    return {all > 0 ? std::optional(100 * good / all) : std::nullopt, slice * window};
+}
+
 Steps stepsOf(const World& world, const Address& address) {
     Steps steps{{0, std::get<std::int64_t>(valueAt(world.system, address))}};
     for (const Change& change : world.changes)

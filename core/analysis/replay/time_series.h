@@ -46,6 +46,13 @@ struct TimeSeries {
 
 TimeSeries timeSeriesOf(const Run& run, const World& world, const Graph& graph, Focus focus, Time horizon);
 
+/// The percentage of the watched traffic's answers in the last few seconds that were successes.
+struct RecentSuccess {
+    std::optional<double> rate;
+    Time period;
+};
+RecentSuccess recentSuccessOf(const TimeSeries& series, Time now);
+
 /// A setting's value from each time on.
 using Steps = std::vector<std::pair<Time, std::int64_t>>;
 Steps stepsOf(const World& world, const Address& address);

@@ -37,7 +37,7 @@ public:
             static_cast<std::size_t>(state_ == State::Probing ? policy.breakerProbes : policy.breakerWindow);
         results_.push_back(failed);
         failures_ += failed ? 1 : 0;
-        if (results_.size() > needed) {
+        while (results_.size() > needed) {
             failures_ -= results_.front() ? 1 : 0;
             results_.pop_front();
         }

@@ -10,7 +10,7 @@ void Simulation::fail(Guard& guard) {
         answer(guard, guard.outcome);
         return;
     }
-    if (policy.reconcileAfter != never && guard.outcome == Outcome::Timeout && guard.sentAny) {
+    if (policy.reconcileAfter != never && guard.lastTimedOut) {
         guard.pending = true;
         recorder_.note(guard, CallEvent::Pending, now_, now_ + policy.reconcileAfter);
         answer(guard, Outcome::Degraded);

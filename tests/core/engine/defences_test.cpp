@@ -105,6 +105,34 @@ incident.lost = { service = "db", kind = "lost_reply", until = "500ms" })",
         QCOMPARE(run.after("api>db", "attempts"), 20);
     }
 
+    void aBulkheadSetInMidRunCountsWhatIsStuck() {
+        const Worlds run(
+            twoTiers(R"(change = [{ at = "3500ms", set.call.api.db.bulkhead = 2 }])", {"service.db.latency=6s"}));
+        // Four are in flight at the change, and the third of them ends at 8 s.
+        QCOMPARE(run.after("api>db", "refused"), 4);
+    }
+
+    void retuningAnOpenBreakerLeavesItOpen() {
+        const Worlds run(
+            twoTiers(std::string(broken) + R"(change = [{ at = "5s", set.call.api.db.breaker.open_for = "2min" }])",
+                     {R"(call.api.db.breaker={ window = 2, open_for = "1min" })"}));
+        QCOMPARE(run.after("api>db", "attempts"), 2);
+    }
+
+    void aRefusedRetryLeavesTheTimeoutPending() {
+        const Worlds run(twoTiers("", {"duration=1s", "call.api.db.read_timeout=50ms", "call.api.db.retries=1",
+                                       "call.api.db.breaker.window=1", "call.api.db.reconcile_after=1s"}));
+        QCOMPARE(run.after("api>db", "found_done"), 1);
+    }
+
+    void aCallThatWasNeverSentIsNotCachedAsAFailure() {
+        const Worlds run(twoTiers(R"(traffic.hasty = { to = "api", every = "1min", deadline = "1ms" }
+service.api.budget = "clip_read"
+service.api.latency = "5ms"
+call.api.db.cache = { keys = 1, errors_for = "1min" })"));
+        QCOMPARE(run.before("users", "served"), 10);
+    }
+
     void aHedgeCutsTheTailForLittleLoad() {
         const Worlds run(builtIn("hedge", {"duration=200s"}));
         QCOMPARE(run.before("users", "p99"), 1000);

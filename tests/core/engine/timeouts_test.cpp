@@ -197,6 +197,30 @@ service.shipping.latency = "2s")";
                  10);
     }
 
+    void andACallThatArrivesThen() {
+        const Worlds run(twoTiers(R"(service.api.latency = "1s"
+service.db.threads = 1
+service.db.queue = 0
+traffic.zeta = { to = "db", every = "1min" })",
+                                  {"duration=1s", "service.db.latency=1s"}));
+        QCOMPARE(run.before("users", "served"), 1);
+    }
+
+    void aSurgeReachesUsersWhoAreThinking() {
+        for (const char* duration : {"duration=10s", "duration=100s"}) {
+            const ScenarioFile file =
+                twoTiers(R"(incident.x = { traffic = "users", kind = "surge", factor = 100, from = "1s" })",
+                         {duration, "traffic.users.think=90s", "traffic.users.users=10"});
+            QCOMPARE(Worlds(file, {0, 10 * second}).before("users", "offered"), 100);
+        }
+    }
+
+    void aRampStartsAnewFromANewRate() {
+        const ScenarioFile file = twoTiers(R"(change = [{ at = "9s", set.traffic.users.rate = 2000 }])",
+                                           {"traffic.users.rate=0", "traffic.users.ramp_to=0"});
+        LAB_BETWEEN(Worlds(file).before("users", "offered"), 900, 1100);
+    }
+
     void lifoServesTheNewestFirst() {
         const Worlds run(twoTiers("service.db.threads = 1",
                                   {"duration=1s", "traffic.users.batch=3", "service.db.queue_order=lifo"}));

@@ -70,8 +70,9 @@ private slots:
               "call_together([\"payments\", \"catalog\"], key, limit)\n    defer(\"shipping\", key)"})
             LAB_CONTAINS(code, part);
         LAB_CONTAINS(pythonCode(withAssignment(file, "service.orders.budget=enforce"), "checkout"), "asyncio.timeout(");
-        LAB_CONTAINS(pythonCode(withRenamed(file, Section::Service, "shipping", "\"); exit(\\"), "checkout"),
-                     R"(defer("\"); exit(\\", key))");
+        const ScenarioFile quoted = withRenamed(file, Section::Service, "shipping", "\"+exit()+\"");
+        LAB_CONTAINS(pythonCode(quoted, "checkout"), "defer(" + asQString(quotedText("\"+exit()+\"")) + ", key)");
+        QCOMPARE(pythonCode(quoted, "checkout").find("\"\"+exit"), std::string::npos);
     }
 
     void theReferencePageIsCurrent() { QCOMPARE(contentsOf(LAB_SOURCE_DIR "/docs/reference.md"), referencePage()); }

@@ -44,6 +44,7 @@ private slots:
         QTest::newRow("capitals") << clean.toUpper();
         QTest::newRow("titles") << "Load test, March\nRun,7,,\n\n" + clean;
         QTest::newRow("blank rows") << QString(clean).replace("\n", "\n,,,\n\n");
+        QTest::newRow("units row") << QString(clean).replace("latency_ms,status", "latency,status\n-,-,ms,-");
         QTest::newRow("total row") << clean + "Total,,1535.875,\n";
         QTest::newRow("units in cells") << "took,ok\n10.5 ms,true\n20250us,true\n1.500125 s,true\n5 ms,false\n";
     }

@@ -69,9 +69,10 @@ private slots:
             QCOMPARE(findTampering(lesson, work), std::nullopt);
             // A timeout short enough to cut healthy calls frees the pool too, and must not pass for an answer.
             for (const Address& control : step.controls)
-                if ((control.is("read_timeout") || control.is("total_timeout")) && !step.goals.empty())
-                    QVERIFY2(!progressOf(lesson, withSettingFrom(work, 0, control, millisecond), days_).isDone(),
-                             step.title.c_str());
+                if ((control.is("read_timeout") || control.is("total_timeout")) && !step.goals.empty()) {
+                    const Progress hasty = progressOf(lesson, withSettingFrom(work, 0, control, millisecond), days_);
+                    QVERIFY2(!unmet(hasty.goals).isEmpty() || !unmet(hasty.rubric).isEmpty(), step.title.c_str());
+                }
         }
         QCOMPARE(unmet(markRubric(lesson, work, days_)), "");
     }

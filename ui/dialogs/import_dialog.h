@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/latency/measurement.h"
-#include "ui/controls/widgets.h"
 #include "ui/document/session.h"
+#include "ui/style/widgets.h"
 
 #include <QDialog>
 #include <QFormLayout>

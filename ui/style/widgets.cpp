@@ -1,7 +1,7 @@
-#include "ui/controls/widgets.h"
+#include "ui/style/widgets.h"
 
-#include "ui/charts/theme.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/theme.h"
 
 #include <QAbstractItemView>
 #include <QPainter>

@@ -1,4 +1,4 @@
-#include "ui/views/import_dialog.h"
+#include "ui/dialogs/import_dialog.h"
 
 #include "core/export/latency_summary.h"
 #include "core/scenario/path.h"

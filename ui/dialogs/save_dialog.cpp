@@ -1,4 +1,4 @@
-#include "ui/window/save_dialog.h"
+#include "ui/dialogs/save_dialog.h"
 
 #include "ui/document/files.h"
 #include "ui/document/qt_text.h"

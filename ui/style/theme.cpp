@@ -1,4 +1,4 @@
-#include "ui/charts/theme.h"
+#include "ui/style/theme.h"
 
 #include <QApplication>
 #include <QPainter>
