@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(TimeoutLab VERSION 1.0.0 DESCRIPTION "A desktop lab that teaches timeouts" LANGUAGES CXX)
 
 option(LAB_FUZZERS "Build the libFuzzer targets; needs clang" OFF)
-option(LAB_WARNINGS_AS_ERRORS "Fail on any warning" OFF)
+option(LAB_WARNINGS_AS_ERRORS "Fail on any warning" $ENV{LAB_WARNINGS_AS_ERRORS})
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -26,6 +26,18 @@ else()
     # The engine is no faster at CMake's -O3, and the build is much slower.
     string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 endif()
+
+# Compiles each folder of a target as one unit. Most of a small file's cost is its headers, so this makes building and
+# linting several times quicker, and it lets the engine's hot path be inlined across its files.
+function(lab_compile_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    foreach(source ${ARGN})
+        file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
+        string(REGEX MATCH "^[a-z]+(/[a-z]+/)?" folder ${path})
+        string(MAKE_C_IDENTIFIER ${folder} group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport Charts)
 

@@ -19,13 +19,13 @@ add_library(lab_test_support STATIC support/scenarios.cpp support/window_driver.
 target_link_libraries(lab_test_support PUBLIC lab_ui Qt6::Test rapidcheck)
 target_compile_definitions(lab_test_support PUBLIC LAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            LAB_PROGRAM="$<TARGET_FILE:timeout-lab>")
-target_precompile_headers(lab_test_support PRIVATE <QtTest> <QtWidgets> <qcustomplot.h> <deque> <fmt/format.h> <span> <variant>)
+set_target_properties(lab_test_support PROPERTIES UNITY_BUILD ON)
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS *_test.cpp)
 add_executable(lab_tests support/main.cpp support/random_scenario.cpp ${suites})
 set_target_properties(lab_tests PROPERTIES AUTOMOC ON)
 target_link_libraries(lab_tests PRIVATE lab_test_support lab_resources)
-target_precompile_headers(lab_tests REUSE_FROM lab_test_support)
+lab_compile_by_folder(lab_tests ${suites})
 # Tests wait far more than they compute, so they are built for a short build.
 target_compile_options(lab_test_support PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 add_dependencies(lab_tests timeout-lab)
@@ -40,5 +40,5 @@ if(benchmark_FOUND)
     file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
     add_executable(lab_bench EXCLUDE_FROM_ALL ${benchmarks})
     target_link_libraries(lab_bench PRIVATE lab_test_support lab_resources benchmark::benchmark)
-    target_precompile_headers(lab_bench REUSE_FROM lab_test_support)
+    lab_compile_by_folder(lab_bench ${benchmarks})
 endif()

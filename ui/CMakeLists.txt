@@ -10,3 +10,5 @@ target_link_libraries(lab_ui PUBLIC lab_core Qt6::Widgets Qt6::PrintSupport Qt6:
                       PRIVATE ${IGRAPH_LIBRARY})
 target_include_directories(lab_ui SYSTEM PRIVATE ${IGRAPH_INCLUDE_DIR})
 target_precompile_headers(lab_ui PRIVATE <QtWidgets> <qcustomplot.h> <deque> <fmt/format.h> <span> <variant>)
+list(FILTER sources INCLUDE REGEX "cpp$")
+lab_compile_by_folder(lab_ui ${sources})

@@ -31,7 +31,7 @@ std::string whyCallInert(const System& system, const Address& address) {
         return fmt::format("No effect: {} does not write.", address.other);
     if (address.is("connect_timeout") && callee.connect.longest() == 0 &&
         !hasIncident(system, address.other, IncidentKind::Unreachable))
-        return fmt::format("No effect here: {} connects at once.", address.other);
+        return fmt::format("Idle unless {} is unreachable.", address.other);
     if (policy.deferred && isAnyOf(address, {"fallback", "reconcile_after"}))
         return "No effect: nobody waits for a deferred call.";
     return "";

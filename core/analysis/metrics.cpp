@@ -83,62 +83,59 @@ Figure amplification(const Run& run, std::size_t index) {
 
 using enum Metric::Shown;
 using enum Metric::Better;
-constexpr Subject traffic = Subject::Traffic;
-constexpr Subject service = Subject::Service;
-constexpr Subject call = Subject::Call;
 
 // clang-format off
 constexpr std::array table = std::to_array<Metric>({
-    {traffic, "success_rate", "%", Always, Higher, successRate, "Served and degraded, as a share of offered."},
-    {traffic, "offered", "", Always, Neither, offered, "Requests that arrived. The six outcomes sum to it."},
-    {traffic, "served", "", Always, Higher, outcomes<Outcome::Served>, "Answered in full."},
-    {traffic, "degraded", "", Always, Neither, outcomes<Outcome::Degraded>, "Answered with a fallback, a stale entry or a pending write."},
-    {traffic, "rejected", "", Always, Lower, outcomes<Outcome::Rejected>, "Turned away by a full pool, a rate limit, a breaker or a bulkhead."},
-    {traffic, "timeout", "", Always, Lower, outcomes<Outcome::Timeout>, "Ended by a timer, here or further down."},
-    {traffic, "failed", "", Always, Lower, outcomes<Outcome::Failed>, "Ended by an error, a refused connection or a restart."},
-    {traffic, "stuck", "", Always, Lower, outcomes<Outcome::Stuck>, "Nothing will ever answer it."},
-    {traffic, "p50", "ms", Always, Lower, userLatency<p50>, "Median latency of successes, from arrival."},
-    {traffic, "p95", "ms", OnRequest, Lower, userLatency<p95>, "95th percentile of successes."},
-    {traffic, "p99", "ms", Always, Lower, userLatency<p99>, "99th percentile of successes."},
-    {traffic, "p999", "ms", OnRequest, Lower, userLatency<p999>, "99.9th percentile of successes."},
-    {traffic, "max", "ms", OnRequest, Lower, userLatency<p100>, "The slowest success."},
+    {Subject::Traffic, "success_rate", "%", Always, Higher, successRate, "Served and degraded, as a share of offered."},
+    {Subject::Traffic, "offered", "", Always, Neither, offered, "Requests that arrived. The six outcomes sum to it."},
+    {Subject::Traffic, "served", "", Always, Higher, outcomes<Outcome::Served>, "Answered in full."},
+    {Subject::Traffic, "degraded", "", Always, Neither, outcomes<Outcome::Degraded>, "Answered with a fallback, a stale entry or a pending write."},
+    {Subject::Traffic, "rejected", "", Always, Lower, outcomes<Outcome::Rejected>, "Turned away by a full pool, a rate limit, a breaker or a bulkhead."},
+    {Subject::Traffic, "timeout", "", Always, Lower, outcomes<Outcome::Timeout>, "Ended by a timer, here or further down."},
+    {Subject::Traffic, "failed", "", Always, Lower, outcomes<Outcome::Failed>, "Ended by an error, a refused connection or a restart."},
+    {Subject::Traffic, "stuck", "", Always, Lower, outcomes<Outcome::Stuck>, "Nothing will ever answer it."},
+    {Subject::Traffic, "p50", "ms", Always, Lower, userLatency<p50>, "Median latency of successes, from arrival."},
+    {Subject::Traffic, "p95", "ms", OnRequest, Lower, userLatency<p95>, "95th percentile of successes."},
+    {Subject::Traffic, "p99", "ms", Always, Lower, userLatency<p99>, "99th percentile of successes."},
+    {Subject::Traffic, "p999", "ms", OnRequest, Lower, userLatency<p999>, "99.9th percentile of successes."},
+    {Subject::Traffic, "max", "ms", OnRequest, Lower, userLatency<p100>, "The slowest success."},
 
-    {service, "full_time", "%", ForPools, Lower, fullTime, "Share of the time with every thread busy, averaged over replicas."},
-    {service, "busy_avg", "threads", ForPools, Lower, busyAverage, "Busy threads, averaged over time."},
-    {service, "requests", "", OnRequest, Neither, ofService<&ServiceTally::requests>, "All that reached it, rejected ones too, but not refused connections."},
-    {service, "shed", "", OnRequest, Lower, ofService<&ServiceTally::rejected>, "Requests that its own pool or rate limit turned away."},
-    {service, "queue_max", "", OnRequest, Lower, ofService<&ServiceTally::queueMax>, "The longest queue at any one replica."},
-    {service, "reply_p99", "ms", OnRequest, Lower, replyLatency<p99>, "99th percentile from arrival there, of all admitted requests, whatever the outcome."},
-    {service, "reply_max", "ms", OnRequest, Lower, replyLatency<p100>, "The slowest of those."},
-    {service, "wasted", "thread-s", OnRequest, Lower, wasted, "Thread time spent after the caller stopped waiting. Endless work counts up to the duration."},
-    {service, "writes", "", OnRequest, Neither, ofService<&ServiceTally::writes>, "Side effects committed."},
-    {service, "duplicate_writes", "", WhenNotZero, Lower, ofService<&ServiceTally::duplicateWrites>, "Commits beyond the first for one user request: double charges."},
-    {service, "orphan_writes", "", WhenNotZero, Lower, ofService<&ServiceTally::orphanWrites>, "User requests that committed there and did not succeed."},
+    {Subject::Service, "full_time", "%", ForPools, Lower, fullTime, "Share of the time with every thread busy, averaged over replicas."},
+    {Subject::Service, "busy_avg", "threads", ForPools, Lower, busyAverage, "Busy threads, averaged over time."},
+    {Subject::Service, "requests", "", OnRequest, Neither, ofService<&ServiceTally::requests>, "All that reached it, rejected ones too, but not refused connections."},
+    {Subject::Service, "shed", "", OnRequest, Lower, ofService<&ServiceTally::rejected>, "Requests that its own pool or rate limit turned away."},
+    {Subject::Service, "queue_max", "", OnRequest, Lower, ofService<&ServiceTally::queueMax>, "The longest queue at any one replica."},
+    {Subject::Service, "reply_p99", "ms", OnRequest, Lower, replyLatency<p99>, "99th percentile from arrival there, of all admitted requests, whatever the outcome."},
+    {Subject::Service, "reply_max", "ms", OnRequest, Lower, replyLatency<p100>, "The slowest of those."},
+    {Subject::Service, "wasted", "thread-s", OnRequest, Lower, wasted, "Thread time spent after the caller stopped waiting. Endless work counts up to the duration."},
+    {Subject::Service, "writes", "", OnRequest, Neither, ofService<&ServiceTally::writes>, "Side effects committed."},
+    {Subject::Service, "duplicate_writes", "", WhenNotZero, Lower, ofService<&ServiceTally::duplicateWrites>, "Commits beyond the first for one user request: double charges."},
+    {Subject::Service, "orphan_writes", "", WhenNotZero, Lower, ofService<&ServiceTally::orphanWrites>, "User requests that committed there and did not succeed."},
 
-    {call, "attempts", "", OnRequest, Neither, ofCall<&LinkTally::attempts>, "Attempts sent. A refusal, or a call with no time left, is not one."},
-    {call, "refused", "", OnRequest, Neither, counted<CallEvent::BreakerRefusal, CallEvent::BulkheadRefusal>, "Refused by the breaker or the bulkhead."},
-    {call, "timeouts", "", OnRequest, Lower, timeouts, "Attempts ended by the call's timers or the caller's limit."},
-    {call, "never_started", "", OnRequest, Neither, counted<TrueState::NeverStarted>, "Timeouts while it was connecting or queued."},
-    {call, "still_running", "", OnRequest, Neither, counted<TrueState::StillRunning>, "Timeouts while the callee was working on it."},
-    {call, "completed", "", OnRequest, Neither, counted<TrueState::Completed>, "Timeouts after the callee had done it."},
-    {call, "false_timeouts", "", OnRequest, Lower, ofCall<&LinkTally::falseTimeouts>, "Timeouts of attempts that no incident had hit, there or further down."},
-    {call, "clipped", "", OnRequest, Neither, ofCall<&LinkTally::clipped>, "Timeouts that the caller's budget caused, ahead of the call's own."},
-    {call, "no_time_left", "", OnRequest, Lower, counted<CallEvent::NoTimeLeft>, "Attempts not sent because the budget was spent."},
-    {call, "deferred_failed", "", WhenNotZero, Lower, counted<CallEvent::DeferredFailed>, "Deferred calls that never succeeded."},
-    {call, "retries", "", OnRequest, Neither, ofCall<&LinkTally::retries>, "Attempts that were retries."},
-    {call, "hedges", "", OnRequest, Neither, ofCall<&LinkTally::hedges>, "Attempts that were second copies."},
-    {call, "amplification", "", OnRequest, Lower, amplification, "Attempts for each call made."},
-    {call, "breaker_opens", "", OnRequest, Neither, ofCall<&LinkTally::breakerOpenings>, "Times that the breaker opened."},
-    {call, "fallbacks", "", OnRequest, Neither, counted<CallEvent::Fallback, CallEvent::StaleHit>, "Failures that a fallback or a stale entry stood in for."},
-    {call, "cache_hits", "", OnRequest, Neither, counted<CallEvent::CacheHit>, "Calls that a fresh entry answered."},
-    {call, "pending", "", OnRequest, Neither, counted<CallEvent::Pending>, "Timeouts recorded as pending."},
-    {call, "found_done", "", OnRequest, Neither, counted<CallEvent::FoundDone>, "Pending calls that the look-up found had succeeded."},
+    {Subject::Call, "attempts", "", OnRequest, Neither, ofCall<&LinkTally::attempts>, "Attempts sent. A refusal, or a call with no time left, is not one."},
+    {Subject::Call, "refused", "", OnRequest, Neither, counted<CallEvent::BreakerRefusal, CallEvent::BulkheadRefusal>, "Refused by the breaker or the bulkhead."},
+    {Subject::Call, "timeouts", "", OnRequest, Lower, timeouts, "Attempts ended by the call's timers or the caller's limit."},
+    {Subject::Call, "never_started", "", OnRequest, Neither, counted<TrueState::NeverStarted>, "Timeouts while it was connecting or queued."},
+    {Subject::Call, "still_running", "", OnRequest, Neither, counted<TrueState::StillRunning>, "Timeouts while the callee was working on it."},
+    {Subject::Call, "completed", "", OnRequest, Neither, counted<TrueState::Completed>, "Timeouts after the callee had done it."},
+    {Subject::Call, "false_timeouts", "", OnRequest, Lower, ofCall<&LinkTally::falseTimeouts>, "Timeouts of attempts that no incident had hit, there or further down."},
+    {Subject::Call, "clipped", "", OnRequest, Neither, ofCall<&LinkTally::clipped>, "Timeouts that the caller's budget caused, ahead of the call's own."},
+    {Subject::Call, "no_time_left", "", OnRequest, Lower, counted<CallEvent::NoTimeLeft>, "Attempts not sent because the budget was spent."},
+    {Subject::Call, "deferred_failed", "", WhenNotZero, Lower, counted<CallEvent::DeferredFailed>, "Deferred calls that never succeeded."},
+    {Subject::Call, "retries", "", OnRequest, Neither, ofCall<&LinkTally::retries>, "Attempts that were retries."},
+    {Subject::Call, "hedges", "", OnRequest, Neither, ofCall<&LinkTally::hedges>, "Attempts that were second copies."},
+    {Subject::Call, "amplification", "", OnRequest, Lower, amplification, "Attempts for each call made."},
+    {Subject::Call, "breaker_opens", "", OnRequest, Neither, ofCall<&LinkTally::breakerOpenings>, "Times that the breaker opened."},
+    {Subject::Call, "fallbacks", "", OnRequest, Neither, counted<CallEvent::Fallback, CallEvent::StaleHit>, "Failures that a fallback or a stale entry stood in for."},
+    {Subject::Call, "cache_hits", "", OnRequest, Neither, counted<CallEvent::CacheHit>, "Calls that a fresh entry answered."},
+    {Subject::Call, "pending", "", OnRequest, Neither, counted<CallEvent::Pending>, "Timeouts recorded as pending."},
+    {Subject::Call, "found_done", "", OnRequest, Neither, counted<CallEvent::FoundDone>, "Pending calls that the look-up found had succeeded."},
 });
 // clang-format on
 
 std::vector<std::string> subjectsOf(const Graph& graph, Subject subject) {
-    if (subject != call)
-        return subject == traffic ? graph.traffics : graph.services;
+    if (subject != Subject::Call)
+        return subject == Subject::Traffic ? graph.traffics : graph.services;
     std::vector<std::string> names;
     names.reserve(graph.links.size());
     for (const Link& link : graph.links)
@@ -161,7 +158,7 @@ std::span<const Metric> metrics() {
 }
 
 Probe probeOf(const Graph& graph, const std::string& subject, std::string_view metric) {
-    for (const Subject kind : {traffic, service, call}) {
+    for (const Subject kind : {Subject::Traffic, Subject::Service, Subject::Call}) {
         const std::vector<std::string> names = subjectsOf(graph, kind);
         const auto name = std::ranges::find(names, subject);
         for (const Metric& row : table)
@@ -173,12 +170,12 @@ Probe probeOf(const Graph& graph, const std::string& subject, std::string_view m
 
 std::vector<Probe> probesOf(const Scenario& scenario, const Graph& graph, bool all) {
     std::vector<Probe> probes;
-    for (const Subject kind : {traffic, service, call}) {
+    for (const Subject kind : {Subject::Traffic, Subject::Service, Subject::Call}) {
         const std::vector<std::string> names = subjectsOf(graph, kind);
         for (std::size_t index = 0; index < names.size(); ++index) {
-            const bool pool = kind == service && hasPool(scenario, names[index]);
+            const bool pool = kind == Subject::Service && hasPool(scenario, names[index]);
             const bool writes =
-                kind == service && isEverSet(scenario, addressOf(Section::Service, "writes", names[index]));
+                kind == Subject::Service && isEverSet(scenario, addressOf(Section::Service, "writes", names[index]));
             for (const Metric& metric : table)
                 if (metric.subject == kind && (writes || !metric.isAboutWrites()) &&
                     (all || (metric.shown != OnRequest && (pool || metric.shown != ForPools))))

@@ -5,6 +5,7 @@
 #include "core/scenario/text.h"
 
 #include <algorithm>
+#include <cmath>
 #include <fmt/format.h>
 
 namespace lab {
@@ -52,7 +53,7 @@ void addCoursework(Report& report, const ScenarioFile& file, const Lesson& lesso
     for (const Verdict& verdict : markRubric(lesson, file, days))
         rubric.rows.push_back({verdict.text, verdict.met ? "yes" : "not yet"});
     if (!rubric.rows.empty())
-        report.blocks.insert(report.blocks.end(), {Report::Heading{"Rubric"}, rubric});
+        report.blocks.insert(report.blocks.end(), {Report::Heading{"Rubric", true}, rubric});
     Judge judge(lesson, file, days);
     Sheet answers{{"question", "answer"}};
     for (const Step& step : lesson.steps)
@@ -74,13 +75,17 @@ Report reportOf(const ScenarioFile& file, const Comparison& table, const Lesson*
     Report report{file.title.empty() ? "Timeout Lab report" : file.title};
     Comparison figures{table.metrics, {}, table.seeds};
     std::erase_if(figures.metrics, [](const MetricRow& row) { return row.isZero() && row.probe.metric->unit.empty(); });
+    for (MetricRow& row : figures.metrics)
+        for (Metric::Figure* figure : {&row.before, &row.after})
+            if (*figure && row.probe.metric->unit == "ms")
+                *figure = std::round(**figure * 10) / 10;
     report.blocks = {
         Heading{"Before and after"},
         sheetOf(figures),
         Report::Figure{Report::Chart::OverTime,
                        "Pool occupancy, latency and outcomes over time. Before is on the left, After on the right."},
         Report::Figure{Report::Chart::Tails, "The latency tails of successful requests."},
-        Heading{"Each timeout and the p99 behind it"},
+        Heading{"Each timeout and the p99 behind it", true},
         Paragraph{
             fmt::format("Measured on a simulated healthy day, over up to {} calls each.", formatCount(healthyCalls))},
         timeoutSheet(evidence),
@@ -98,7 +103,7 @@ Report reportOf(const ScenarioFile& file, const Comparison& table, const Lesson*
     for (const SettingRow& row : table.settings)
         settings.rows.push_back({row.name, row.unit, row.before, row.after});
     report.blocks.insert(report.blocks.end(),
-                         {Heading{"To reproduce it"}, settings,
+                         {Heading{"To reproduce it", true}, settings,
                           Paragraph{"Save this as scenario.toml, and run: timeout-lab run scenario.toml"},
                           Report::Listing{file.text}});
     return report;

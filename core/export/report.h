@@ -11,6 +11,7 @@ struct Report {
     enum class Chart : std::uint8_t { OverTime, Tails, Budget };
     struct Heading {
         std::string text;
+        bool startsPage = false;
     };
     struct Paragraph {
         std::string text;

@@ -26,7 +26,8 @@ struct HtmlWriter {
     const ChartSource& charts;
 
     std::string operator()(const Report::Heading& block) const {
-        return fmt::format("<h2>{}</h2>\n", escapedHtml(block.text));
+        return fmt::format("<h2{}>{}</h2>\n", block.startsPage ? " style=\"page-break-before: always\"" : "",
+                           escapedHtml(block.text));
     }
     std::string operator()(const Report::Paragraph& block) const {
         return fmt::format("<p>{}</p>\n", escapedHtml(block.text));

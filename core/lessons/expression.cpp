@@ -13,8 +13,8 @@ namespace lab {
 bool Condition::compare(double leftValue, double rightValue) const {
     if (std::isnan(leftValue) || std::isnan(rightValue))
         return false;
-    if (comparison == "~")
-        return std::abs(leftValue - rightValue) <= std::max(1.0, 0.05 * std::abs(rightValue));
+    if (comparison.back() == '~')
+        return (std::abs(leftValue - rightValue) <= std::max(1.0, 0.05 * std::abs(rightValue))) == (comparison == "~");
     if (leftValue == rightValue)
         return comparison.back() == '=' && comparison != "!=";
     return comparison == "!=" || comparison.front() == (leftValue < rightValue ? '<' : '>');
@@ -43,7 +43,7 @@ Term parseTerm(std::string_view text) {
 }
 
 Condition parseCondition(std::string_view text) {
-    constexpr std::array<std::string_view, 7> comparisons{"<=", ">=", "==", "!=", "<", ">", "~"};
+    constexpr std::array<std::string_view, 8> comparisons{"<=", ">=", "==", "!=", "!~", "<", ">", "~"};
     int depth = 0;
     for (std::size_t at = 0; at < text.size(); ++at) {
         depth += text[at] == '(' ? 1 : text[at] == ')' ? -1 : 0;

@@ -18,7 +18,8 @@ struct Condition {
     std::string comparison;
     Term right;
 
-    /// `~` means within 5 %, or within 1 if that is wider. Nothing holds of a missing figure, which is NaN.
+    /// `~` means within 5 %, or within 1 if that is wider, and `!~` the opposite. Nothing holds of a missing figure,
+    /// which is NaN.
     bool compare(double leftValue, double rightValue) const;
 };
 

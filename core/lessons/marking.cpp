@@ -20,6 +20,12 @@ Progress progressOf(const Lesson& lesson, const ScenarioFile& work, HealthyDays&
     for (const Question& question : step.questions) {
         progress.prompts.push_back(judge.fill(question.prompt));
         progress.workedAnswers.push_back(judge.fill(question.worked));
+        const auto given = work.coursework.answers.find(question.id);
+        if (question.isPrediction && !question.worked.empty() && given != work.coursework.answers.end())
+            progress.explanation.insert(0, given->second == question.worked
+                                               ? "Your prediction was right.\n\n"
+                                               : "You predicted “" + given->second + "”. The answer is “" +
+                                                     question.worked + "”.\n\n");
     }
     for (const std::string& hint : step.hints)
         progress.hints.push_back(judge.fill(hint));

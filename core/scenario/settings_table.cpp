@@ -31,7 +31,7 @@ auto& ownerIn(SystemRef& system, const Address& address) {
 template <auto Member>
 struct Access;
 
-template <class Owner, class Type, Type Owner::*Member>
+template <class Owner, class Type, Type Owner::* Member>
 struct Access<Member> {
     using Stored = std::conditional_t<std::is_enum_v<Type>, std::int64_t, Type>;
     static constexpr Section section = sectionOf<Owner>;
@@ -132,7 +132,7 @@ std::vector<Setting> buildTable() {
          "A leaked slot is taken back after this long."},
         {"calls", field<&Service::calls>, route, defence, "calls",
          "Made in order after its own work. An inner list runs in parallel."},
-        {"budget", field<&Service::budget>, oneOf({"ignore", "clip_read", "enforce"}), defence, "budget",
+        {"budget", field<&Service::budget>, oneOf({"ignore", "clip_read", "enforce"}), defence, "time budget",
          "What it does with a deadline: nothing, cut each read timeout to the time left, or stop all work at it."},
         {"reserve", field<&Service::reserve>, pause, defence, "reserve",
          "The part of a deadline that it keeps back from its calls."},
@@ -158,9 +158,9 @@ std::vector<Setting> buildTable() {
         {"backoff_cap", field<&CallPolicy::backoffCap>, timeout, defence, "backoff cap", "The longest wait before a retry."},
         {"jitter", field<&CallPolicy::jitter>, oneOf({"none", "full", "equal", "decorrelated"}), defence, "jitter",
          "Spreads the waits at random, so that callers do not retry in step."},
-        {"retry_budget.tokens", field<&CallPolicy::retryTokens>, orNone(countRange(0, 1e9, 500)), defence, "retry tokens",
+        {"retry_budget.tokens", field<&CallPolicy::retryTokens>, orNone(countRange(0, 1e9, 500)), defence, "retry budget",
          "A retry needs and costs one token. The bucket starts full."},
-        {"retry_budget.refill", field<&CallPolicy::retryRefill>, numberRange(0, 1000, 0.01, 1), defence, "token refill",
+        {"retry_budget.refill", field<&CallPolicy::retryRefill>, numberRange(0, 1000, 0.01, 1), defence, "retry budget refill",
          "Tokens that each success puts back."},
         {"breaker.window", field<&CallPolicy::breakerWindow>, orNone(countRange(1, 1e5, 100)), defence, "breaker window",
          "The breaker judges this many of the latest results."},

@@ -3,6 +3,7 @@
 #include "tests/support/scenarios.h"
 #include "tests/support/window_driver.h"
 
+#include <QProcess>
 #include <fmt/format.h>
 
 namespace lab::bench {

@@ -4,6 +4,7 @@
 #include "ui/controls/strips.h"
 #include "ui/map/map_canvas.h"
 
+#include <QProcess>
 #include <ctime>
 
 namespace lab::bench {

@@ -29,7 +29,7 @@ QString errorOf(Action action) {
 } // namespace lab::test
 
 #define LAB_SUITE(Class)                                                                                               \
-    static const bool registered =                                                                                     \
+    static const bool registered##Class =                                                                              \
         lab::test::addSuite(__FILE__, []() -> std::unique_ptr<QObject> { return std::make_unique<Class>(); })
 
 #define LAB_BETWEEN(value, low, high)                                                                                  \

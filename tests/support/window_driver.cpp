@@ -4,6 +4,7 @@
 #include "ui/controls/control_panel.h"
 #include "ui/dialogs/import_dialog.h"
 
+#include <QAbstractItemView>
 #include <QFileDialog>
 #include <QProcess>
 #include <QTabBar>
@@ -39,6 +40,7 @@ std::string contentsOf(const QString& path) {
 WindowDriver::WindowDriver(const QString& scenario) {
     session.open(scenario);
     window = std::make_unique<MainWindow>(session);
+    window->setWindowState(Qt::WindowNoState);
     window->resize(1366, 768);
     window->show();
     window->activateWindow();

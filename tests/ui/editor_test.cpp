@@ -5,6 +5,8 @@
 #include "ui/document/files.h"
 #include "ui/map/map_canvas.h"
 
+#include <QtWidgets>
+
 using namespace lab;
 using namespace lab::test;
 
@@ -140,3 +142,5 @@ private slots:
 
 LAB_SUITE(EditorTest);
 #include "editor_test.moc"
+
+#include <QtWidgets>

@@ -21,7 +21,9 @@ class LessonTest : public QObject {
         lab.settle();
     }
 
-    static bool isDone(const WindowDriver& lab) { return lab.find<QPushButton>("next").text().startsWith("Next"); }
+    static bool isDone(const WindowDriver& lab) {
+        return lab.find<QPushButton>("next").text().contains(QRegularExpression("Next|Finished"));
+    }
 
 private slots:
     void init() { QDir(Library::dataFolder("progress")).removeRecursively(); }
@@ -154,3 +156,5 @@ private slots:
 
 LAB_SUITE(LessonTest);
 #include "lesson_test.moc"
+
+#include <QtWidgets>

@@ -6,6 +6,7 @@
 #include "ui/views/table_view.h"
 
 #include <QAbstractItemModelTester>
+#include <QtWidgets>
 
 using namespace lab;
 using namespace lab::test;
@@ -108,7 +109,7 @@ private slots:
         WindowDriver lab("mercado-live");
         lab.click("whole run");
         lab.click("more");
-        lab.choose("thing", "Incident hang");
+        lab.choose("thing", "Incident: hang");
         lab.choose("incident.hang.kind", "hang");
         lab.click("from now");
         lab.pauseAt(10 * second);
@@ -165,7 +166,7 @@ private slots:
     void aRunPastTheLimitLeavesTheLastOneOnScreen() {
         WindowDriver lab("mercado-live");
         lab.click("more");
-        lab.choose("thing", "Traffic browse");
+        lab.choose("thing", "Traffic: browse");
         lab.type("traffic.browse.rate", "1000000000");
         LAB_CONTAINS(lab.find<QLabel>("status").text(), "past the limit");
         lab.press(Qt::Key_Z, Qt::ControlModifier);

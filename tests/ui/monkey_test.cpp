@@ -119,3 +119,5 @@ private slots:
 
 LAB_SUITE(MonkeyTest);
 #include "monkey_test.moc"
+
+#include <QtWidgets>

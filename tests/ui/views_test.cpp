@@ -174,3 +174,5 @@ private slots:
 
 LAB_SUITE(ViewsTest);
 #include "views_test.moc"
+
+#include <QtWidgets>

@@ -104,7 +104,7 @@ void HistogramChart::paintPercentiles(QCPPainter& painter) const {
         const int width = painter.fontMetrics().horizontalAdvance(name);
         const int left = std::max(rightOfLast, x - width - 2);
         painter.drawText(QRect(left, area.top(), width, area.height()), Qt::AlignTop, name);
-        rightOfLast = left + width + 4;
+        rightOfLast = left + width + 9;
     }
 }
 

@@ -26,6 +26,10 @@ void Legend::setResults(const Results& results) {
     entries.push_back({Kind::Queue, tr("queued")});
     if (std::ranges::any_of(results.sides, [](const SideResults& side) { return !side.series->leakedThreads.empty(); }))
         entries.push_back({Kind::Leak, tr("leaked")});
+    if (std::ranges::any_of(results.sides, [&](const SideResults& side) {
+            return side.run().services[results.focus.service].wastedTime > 0;
+        }))
+        entries.push_back({Kind::Abandoned, tr("caller left")});
     entries.insert(entries.end(), {{Kind::Median, "p50"}, {Kind::Tail, "p99"}});
     for (const Outcome outcome : allOutcomes) {
         const auto occurs = [&](const SideResults& side) {
@@ -76,6 +80,9 @@ void Legend::paintEvent(QPaintEvent* /*event*/) {
         } else if (entry.kind == Kind::Result) {
             painter.fillRect(swatch, theme.outcomeBrush(allOutcomes.at(entry.index)));
             drawMarker(painter, marker, theme.ink, 0, allOutcomes.at(entry.index));
+        } else if (entry.kind == Kind::Abandoned) {
+            painter.fillRect(swatch, theme.traffic(0));
+            painter.fillRect(swatch, QBrush(theme.paper, Qt::BDiagPattern));
         } else if (entry.kind == Kind::Queue || entry.kind == Kind::Leak) {
             painter.fillRect(swatch, entry.kind == Kind::Queue ? theme.queueBrush() : theme.leakBrush());
         } else {

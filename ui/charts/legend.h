@@ -23,7 +23,7 @@ protected:
 
 private:
     struct Entry {
-        enum class Kind : std::uint8_t { Traffic, Queue, Leak, Result, Median, Tail };
+        enum class Kind : std::uint8_t { Traffic, Queue, Leak, Abandoned, Result, Median, Tail };
         Kind kind;
         QString text;
         std::size_t index = 0;

@@ -63,32 +63,36 @@ void Plot::replotOverlay() {
         layer("overlay")->replot();
 }
 
+void Plot::applyTheme(QCPAxis* axis) const {
+    const Theme colours = theme();
+    axis->setBasePen(QPen(colours.faint, 0));
+    axis->setTickPen(QPen(colours.faint, 0));
+    axis->setSubTicks(false);
+    axis->setTickLength(0, 3);
+    axis->setTickLabelPadding(2);
+    axis->setLabelPadding(2);
+    axis->setPadding(2);
+    axis->setTickLabelColor(colours.faint);
+    axis->setLabelColor(colours.ink);
+    axis->setTickLabelFont(scaledFont(font(), 0.88));
+    axis->setLabelFont(axis->tickLabelFont());
+    axis->grid()->setPen(QPen(colours.grid, 0));
+    axis->grid()->setZeroLinePen(Qt::NoPen);
+}
+
 void Plot::applyTheme() {
     const Theme colours = theme();
     const QFont small = scaledFont(font(), 0.88);
     setBackground(colours.paper);
     for (const QCPAxisRect* rect : axisRects())
-        for (QCPAxis* axis : rect->axes()) {
-            axis->setBasePen(QPen(colours.faint, 0));
-            axis->setTickPen(QPen(colours.faint, 0));
-            axis->setSubTicks(false);
-            axis->setTickLength(0, 3);
-            axis->setTickLabelPadding(2);
-            axis->setLabelPadding(2);
-            axis->setPadding(2);
-            axis->setTickLabelColor(colours.faint);
-            axis->setLabelColor(colours.ink);
-            axis->setTickLabelFont(small);
-            axis->setLabelFont(small);
-            axis->grid()->setPen(QPen(colours.grid, 0));
-            axis->grid()->setZeroLinePen(Qt::NoPen);
-        }
+        for (QCPAxis* axis : rect->axes())
+            applyTheme(axis);
     if (legend) {
         legend->setBrush(colours.paper);
         legend->setBorderPen(QPen(colours.grid));
         legend->setTextColor(colours.ink);
         legend->setFont(small);
-        legend->setRowSpacing(-4);
+        legend->setRowSpacing(-2);
         legend->setIconSize(24, 14);
     }
 }

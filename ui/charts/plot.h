@@ -28,6 +28,7 @@ protected:
     Theme theme() const { return Theme(palette()); }
     /// Sets the colours and fonts of the background, the legend and every axis.
     void applyTheme();
+    void applyTheme(QCPAxis* axis) const;
     /// Called when the palette or the font has changed.
     virtual void restyle();
     /// What to say about the point under the pointer. Plain text.

@@ -55,7 +55,7 @@ void PoolStrip::present(const Results& results, Time playhead) {
         period_ = results.request.table.range == TimeRange() ? tr("whole run") : tr("marked range");
     }
     const QString traffic = toQt(results.traffic());
-    successRate_ = rate.value_or(pool_.queued.empty() ? 100 : 0);
+    successRate_ = rate.value_or(pool_.queued.empty() ? -1 : 0);
     // Rounding must not turn "nearly all" into "all".
     const double shown =
         successRate_ > 99 && successRate_ < 100 ? std::floor(successRate_ * 10) / 10 : std::round(successRate_);
@@ -164,7 +164,8 @@ void PoolStrip::paintEvent(QPaintEvent* /*event*/) {
     };
     write(side_ == Side::Before ? tr("BEFORE") : tr("AFTER"), scaledFont(font(), 1, true), theme.faint, false);
     write(headline_, scaledFont(font(), 1.2, true),
-          successRate_ >= 99   ? theme.good
+          successRate_ < 0     ? theme.faint
+          : successRate_ >= 99 ? theme.good
           : successRate_ >= 90 ? theme.warning
                                : theme.bad,
           false);

@@ -53,7 +53,7 @@ private:
     Side side_;
     QString headline_;
     QString period_;
-    double successRate_ = 100;
+    double successRate_ = -1; ///< Negative while there is nothing to judge.
     PoolSnapshot pool_;
     std::int64_t threads_ = 0;
     std::int64_t queue_ = 0;

@@ -59,6 +59,7 @@ void SweepChart::restyle() {
     curve_->setScatterStyle({QCPScatterStyle::ssDisc, 4});
     cost_->setPen(QPen(theme().bad, 2, Qt::DashLine));
     yAxis2->setLabelColor(theme().bad);
+    applyTheme(scale_->axis());
     yAxis->setLabelColor(isMap() ? theme().ink : theme().accent);
     replot(rpQueuedReplot);
 }

@@ -12,7 +12,7 @@ int pixelOf(const QCPAxis& axis, double value) {
 /// On a patch of paper, so that it can be read over dots.
 void drawLabel(QPainter& painter, const Theme& theme, const QRect& box, const QString& text, const QColor& colour) {
     QColor backing = theme.paper;
-    backing.setAlpha(215);
+    backing.setAlpha(235);
     painter.fillRect(box, backing);
     painter.setPen(colour);
     painter.drawText(box, Qt::AlignCenter, text);
@@ -92,6 +92,16 @@ int WorldCharts::pixelOfLimit(Side side, Row row, std::int64_t limit) const {
 
 void WorldCharts::paintLimits(QCPPainter& painter, Side side, Row row) const {
     const QCPAxis& time = *columnOf(side).time(row);
+    if (results_ && results_->scenario.system.duration < results_->horizon) {
+        const QRect area = columnOf(side).rect(row)->rect();
+        const int x = pixelOf(time, inSeconds(results_->scenario.system.duration));
+        painter.setPen(QPen(theme().faint, 0, Qt::DotLine));
+        painter.drawLine(QLineF(x, area.top(), x, area.bottom()));
+        painter.setFont(scaledFont(font(), 0.82));
+        if (row == Row::Outcomes)
+            painter.drawText(QRect(QPoint(x + 3, area.top()), area.bottomRight()), Qt::AlignVCenter,
+                             tr("arrivals stop"));
+    }
     painter.setPen(QPen(theme().ink, 0, Qt::DashLine));
     for (const LimitLine& line : limitsOf(side, row))
         for (auto step = line.steps.begin(); step != line.steps.end(); ++step) {
@@ -119,18 +129,23 @@ void WorldCharts::paintLabels(QCPPainter& painter, Side side, Row row) const {
     if (row == Row::Outcomes)
         labels.emplace(area.top(), series.attemptRate.empty()
                                        ? tr("%1 outcomes").arg(toQt(results_->traffic()))
-                                       : tr("― attempts at %1: %2 × the ··· requests")
+                                       : tr("line: attempts at %1, %2 for each request")
                                              .arg(toQt(results_->graph.links[series.repeatedLink].callee),
                                                   toQt(formatNumber(series.amplification, 2))));
     painter.setFont(scaledFont(font(), 0.82));
     const int height = painter.fontMetrics().height() - 2;
-    int top = area.top();
+    std::vector<QRect> taken;
     for (const auto& [y, text] : labels) {
+        // Each stays on its own line, and steps aside for another rather than up or down.
         const int width = std::min(area.width(), painter.fontMetrics().horizontalAdvance(text) + 6);
-        top = std::max(top, y - height - (labels.size() > 2 ? 8 : 3));
-        drawLabel(painter, theme(), {area.right() - width, top, width, height},
-                  painter.fontMetrics().elidedText(text, Qt::ElideLeft, width), theme().ink);
-        top += height;
+        QRect box(area.right() - width, std::max(area.top(), labels.size() > 1 ? y - height / 2 : y - height - 3),
+                  width, height);
+        for (const QRect& other : taken)
+            if (other.intersects(box))
+                box.moveRight(other.left() - 8);
+        if (box.left() >= area.left() - 1)
+            drawLabel(painter, theme(), taken.emplace_back(box),
+                      painter.fontMetrics().elidedText(text, Qt::ElideLeft, width), theme().ink);
     }
 }
 

@@ -52,6 +52,7 @@ ControlPanel::ControlPanel(Session& session)
     front->setContentsMargins({});
     firstControls_->setSpacing(7);
     front->addLayout(firstControls_);
+    front->addWidget(stripKey_);
     front->addLayout(rowOf({healthy_, nullptr, restart_}));
     setWidget(new QWidget);
     auto* layout = new QVBoxLayout(widget());
@@ -109,6 +110,9 @@ void ControlPanel::refresh() {
     healthy_->setVisible(!session_.course.hidesFuture());
     restart_->setVisible(!lesson || session_.course.drill() == Course::Drill::Running);
     refreshFirstControls();
+    stripKey_->setVisible(
+        !session_.course.hidesFuture() &&
+        std::ranges::any_of(firstSliders(), [](const Address& each) { return each.setting->isScalar(); }));
     refreshMore();
     refreshCue();
 }

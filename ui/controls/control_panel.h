@@ -38,6 +38,7 @@ private:
     QWidget* front_ = new QWidget;
     QVBoxLayout* firstControls_ = new QVBoxLayout;
     QLabel* cue_ = plainLabel(tr(" The pool is full. Drag this left ▲"));
+    QLabel* stripKey_ = noteLabel(tr("The strip under a slider is tall and green where most is served."));
     QCheckBox* healthy_ = new QCheckBox(tr("Healthy day"));
     QPushButton* restart_ = nullptr;
     QPushButton* more_ = nullptr;

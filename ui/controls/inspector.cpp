@@ -42,7 +42,7 @@ QString Inspector::titleOf(const Selection& selection) {
     const QString kind = selection.section == Section::Traffic   ? tr("Traffic")
                          : selection.section == Section::Service ? tr("Service")
                                                                  : tr("Incident");
-    return kind + " " + toQt(selection.name);
+    return kind + ": " + toQt(selection.name);
 }
 
 void Inspector::inspect(const Selection& selection) {

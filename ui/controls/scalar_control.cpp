@@ -1,5 +1,6 @@
 #include "ui/controls/scalar_control.h"
 
+#include "core/analysis/trade_off.h"
 #include "core/scenario/input_error.h"
 #include "core/scenario/value_text.h"
 #include "ui/document/qt_text.h"
@@ -59,9 +60,19 @@ void ScalarControl::display(const Value& value) {
                       measured ? std::optional(static_cast<double>(*measured)) : std::nullopt);
 }
 
+QString ScalarControl::warning() const {
+    const HealthyDay* day = session().insights.healthy();
+    const LinkTally* tally = day && (address().is("read_timeout") || address().is("total_timeout"))
+                                 ? day->find({address().name, address().other})
+                                 : nullptr;
+    const double cut = tally ? costOfTimeout(std::get<Time>(current_), tally->samples.replies, 0).percentCut : 0;
+    return cut > 1 ? tr("It cuts %1 % of healthy calls.").arg(cut, 0, 'f', 1) : QString();
+}
+
 QString ScalarControl::remark() const {
     if (const auto* latency = std::get_if<Latency>(&current_); latency && latency->shape > Latency::Shape::Fixed)
-        return toQt(describeValue(*address().setting, current_));
+        return toQt(describeValue(*address().setting, current_)) +
+               (latency->shape == Latency::Shape::LogNormal ? tr(". Type p50 / p99.") : "");
     const std::optional<Time> measured = healthyP99();
     if (!measured)
         return {};

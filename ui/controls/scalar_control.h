@@ -17,6 +17,7 @@ public:
 
 private:
     void display(const Value& value) override;
+    QString warning() const override;
     QString remark() const override;
     void commitTyped();
     std::optional<Time> healthyP99() const;

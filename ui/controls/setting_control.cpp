@@ -9,6 +9,7 @@
 #include "ui/style/theme.h"
 
 #include <QCheckBox>
+#include <QEvent>
 
 namespace lab {
 namespace {
@@ -57,6 +58,13 @@ private:
                                                                  : namesIn(system().services));
         box_->setItems(items);
         box_->setCurrentIndex(static_cast<int>(name ? items.indexOf(toQt(*name)) : std::get<std::int64_t>(value)));
+    }
+
+    QString remark() const override {
+        const QStringList budgets{SettingControl::tr("It pays no heed to the deadline."),
+                                  SettingControl::tr("Reads are cut to the time left."),
+                                  SettingControl::tr("All work stops at the deadline.")};
+        return address().is("budget") ? budgets.value(box_->currentIndex()) : QString();
     }
 
     ComboBox* box_ = new ComboBox(title(), 11);
@@ -145,6 +153,11 @@ void SettingControl::refresh() {
     updateHint();
 }
 
+void SettingControl::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange && layout())
+        updateHint();
+}
+
 void SettingControl::updateHint() {
     if (!isAlive())
         return;
@@ -153,6 +166,8 @@ void SettingControl::updateHint() {
     QString why = session_.course.whyLocked(address_);
     if (why.isEmpty() && session_.table().healthy && address_.setting->section() == Section::Incident)
         why = tr("No effect on a healthy day.");
+    if (why.isEmpty())
+        why = warning();
     if (why.isEmpty() && !session_.course.hidesFuture())
         why = toQt(whyInert(system(), address_));
     if (why.isEmpty() && results && results->request.scenario == session_.document.scenario() &&

@@ -31,7 +31,10 @@ protected:
     virtual void display(const Value& value) = 0;
     /// Says what the setting's present value does, if there is something to say.
     virtual QString remark() const { return {}; }
+    /// Says what harm it does. This comes before any remark.
+    virtual QString warning() const { return {}; }
     void updateHint();
+    void changeEvent(QEvent* event) override;
 
     Session& session() const { return session_; }
     bool isDesign() const { return role_ == Role::Design; }

@@ -119,8 +119,17 @@ void Timeline::paintIncidents(QPainter& painter) const {
         painter.setPen(QPen(selected ? theme.accent : theme.bad, selected ? 2 : 1));
         painter.drawRect(box.adjusted(0, 0, -1, -1));
         painter.setPen(theme.ink);
-        painter.drawText(box.adjusted(4, 0, -2, 0), Qt::AlignVCenter,
-                         painter.fontMetrics().elidedText(textOf(incident), Qt::ElideRight, box.width() - 6));
+        // A label too long for its box runs on past it, as far as the next incident.
+        int room = lane(true).right();
+        for (const auto& other : incidents)
+            room = other.second.from > incident.from ? std::min(room, xOf(other.second.from)) : room;
+        const bool fits = painter.fontMetrics().horizontalAdvance(textOf(incident)) + 6 < box.width() ||
+                          room - box.right() < box.width();
+        const QRect label =
+            fits ? box.adjusted(4, 0, -2, 0) : QRect(QPoint(box.right() + 4, box.top()), QPoint(room, box.bottom()));
+        if (label.width() > 24)
+            painter.drawText(label, Qt::AlignVCenter,
+                             painter.fontMetrics().elidedText(textOf(incident), Qt::ElideRight, label.width()));
     }
     painter.setOpacity(1);
 }

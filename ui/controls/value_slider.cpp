@@ -12,7 +12,7 @@ namespace lab {
 namespace {
 
 constexpr int radius = 7;
-constexpr int inset = radius + 4;
+constexpr int trackInset = radius + 4;
 constexpr int stripHeight = 9;
 
 } // namespace
@@ -63,16 +63,28 @@ QSize ValueSlider::sizeHint() const {
 }
 
 QPoint ValueSlider::pointOf(double scalar) const {
-    return {inset + qRound(scale_.placeOf(scalar) * (width() - 2 * inset)), trackY()};
+    return {trackInset + qRound(scale_.placeOf(scalar) * (width() - 2 * trackInset)), trackY()};
 }
 
 double ValueSlider::placeAt(int x) const {
-    return static_cast<double>(x - inset) / std::max(1, width() - 2 * inset);
+    return static_cast<double>(x - trackInset) / std::max(1, width() - 2 * trackInset);
 }
 
 /// The height is the share that succeeds, in the incident or on a healthy day, whichever is lower.
 void ValueSlider::paintStrip(QPainter& painter) const {
     const Theme theme(palette());
+    const auto shareOf = [](const StripPoint& point) {
+        return std::min(point.inIncident.value_or(100), point.whenHealthy.value_or(100));
+    };
+    double best = 0;
+    double worst = 100;
+    for (const StripPoint& point : strip_)
+        if (point.inIncident) {
+            best = std::max(best, shareOf(point));
+            worst = std::min(worst, shareOf(point));
+        }
+    // Where no value saves everything, the best that this slider can do is still worth showing.
+    const double good = best - worst > 20 ? std::min(99.0, best - 1) : 99;
     for (std::size_t index = 0; index < strip_.size(); ++index) {
         const StripPoint& point = strip_[index];
         if (!point.inIncident && !point.whenHealthy)
@@ -82,11 +94,11 @@ void ValueSlider::paintStrip(QPainter& painter) const {
         };
         const int left = edge(index == 0 ? 0 : index - 1);
         const int span = edge(std::min(index + 1, strip_.size() - 1)) - left;
-        const double share = std::min(point.inIncident.value_or(100), point.whenHealthy.value_or(100));
+        const double share = shareOf(point);
         const int bar =
-            share >= 99 ? stripHeight : std::clamp(qRound(share / 100 * (stripHeight - 2)), 1, stripHeight - 2);
+            share >= good ? stripHeight : std::clamp(qRound(share / 100 * (stripHeight - 2)), 1, stripHeight - 2);
         painter.fillRect(left, height() - bar, span, bar,
-                         theme.outcome(share >= 99 ? Outcome::Served : Outcome::Rejected));
+                         theme.outcome(share >= good ? Outcome::Served : Outcome::Rejected));
     }
 }
 
@@ -98,7 +110,7 @@ void ValueSlider::paintMarks(QPainter& painter) const {
         if (!mark)
             continue;
         const int x = pointOf(*mark).x();
-        QRect box(0, -1, painter.fontMetrics().horizontalAdvance(text) + 2, trackY() - radius + 1);
+        QRect box(0, -1, painter.fontMetrics().horizontalAdvance(text) + 7, trackY() - radius + 1);
         box.moveLeft(std::max(0, std::min(x - box.width() / 2, width() - box.width())));
         if (box.intersects(taken))
             box.moveLeft(x < taken.center().x() ? taken.left() - box.width() : taken.right());
@@ -118,9 +130,9 @@ void ValueSlider::paintEvent(QPaintEvent* /*event*/) {
     const QPointF handle = pointOf(shown_);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(QPen(Theme::mix(theme.ink, theme.paper, 0.7), 4, Qt::SolidLine, Qt::RoundCap));
-    painter.drawLine(QPointF(inset, handle.y()), QPointF(width() - inset, handle.y()));
+    painter.drawLine(QPointF(trackInset, handle.y()), QPointF(width() - trackInset, handle.y()));
     painter.setPen(QPen(theme.accent, 4, Qt::SolidLine, Qt::RoundCap));
-    painter.drawLine(QPointF(inset, handle.y()), handle);
+    painter.drawLine(QPointF(trackInset, handle.y()), handle);
     if (cued_ || hasFocus()) {
         painter.setPen(QPen(cued_ ? theme.bad : theme.ink, cued_ ? 2.5 : 1));
         painter.drawEllipse(handle, radius + 2.5, radius + 2.5);
@@ -175,7 +187,7 @@ bool ValueSlider::event(QEvent* event) {
     QToolTip::showText(
         help->globalPos(),
         asRichText(tr("With this value for the whole run, %1 of %2 is served, and on a healthy day at least %3 of "
-                      "every traffic.\nThe strip is tall and green where both reach 99 %.")
+                      "every traffic.\nThe strip is tall and green where that is best.")
                        .arg(percent(point.inIncident), traffic_, percent(point.whenHealthy))),
         this);
     return true;

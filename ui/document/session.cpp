@@ -166,7 +166,7 @@ void Session::setEditing(bool editing) {
     editing_ = editing && !course.lesson();
     if (editing_) {
         playback.setPlaying(false);
-        playback.seek(playback.end());
+        playback.seek(std::max(playback.position(), document.scenario().system.duration * 3 / 4));
     }
     emit optionsChanged();
 }

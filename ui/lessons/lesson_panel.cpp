@@ -76,6 +76,10 @@ LessonPanel::LessonPanel(Session& session)
     layout->setSpacing(3);
     layout->addLayout(rowOf({heading_, options}));
     layout->addWidget(scroll_);
+    handIn_->setLayout(rowOf({button(tr("Report…"), "hand in report", this, [this] { emit reportWanted(); }),
+                              button(tr("Code…"), "hand in code", this, [this] { emit codeWanted(); }),
+                              button(tr("Save…"), "hand in file", this, [this] { emit saveWanted(); })}));
+    layout->addWidget(handIn_);
     layout->addLayout(rowOf({back_, hint_, next_}));
     connect(&session.course, &Course::stepChanged, this, &LessonPanel::rebuild);
     connect(&session.course, &Course::progressChanged, this, &LessonPanel::showProgress);
@@ -110,8 +114,7 @@ void LessonPanel::rebuild() {
     for (const auto& [label, name] :
          {std::pair(&warnings_, "warnings"), {&goals_, "goals"}, {&hints_, "hints"}, {&explanation_, "explanation"}})
         body_->addWidget(*label = richLabel(name));
-    if (number == lesson->steps.size())
-        addHandIn();
+    handIn_->setVisible(number == lesson->steps.size());
     body_->addStretch();
     back_->setEnabled(number > 1);
     next_->setEnabled(number < lesson->steps.size());
@@ -125,13 +128,6 @@ void LessonPanel::addQuestions(const Step& step, bool predictions) {
             body_->addWidget(prompts_[index] = richLabel("prompt"));
             body_->addWidget(editors_[index] = questionEditor(session_, step.questions[index]));
         }
-}
-
-void LessonPanel::addHandIn() {
-    body_->addWidget(headingLabel(tr("Hand in")));
-    body_->addLayout(rowOf({button(tr("Report…"), "hand in report", this, [this] { emit reportWanted(); }),
-                            button(tr("Code…"), "hand in code", this, [this] { emit codeWanted(); }),
-                            button(tr("Save…"), "hand in file", this, [this] { emit saveWanted(); })}));
 }
 
 void LessonPanel::showProgress() {
@@ -165,7 +161,8 @@ void LessonPanel::showProgress() {
     const bool explained = (done || course.drill() == Course::Drill::Over) && !progress->explanation.empty();
     setRich(explanation_, explained ? boxed(paragraphs(progress->explanation), theme.good, theme) : QString());
     showHints(*progress);
-    next_->setText(done ? tr("Next ▸") : tr("Skip ▸"));
+    const bool last = course.stepIndex() + 1 == course.lesson()->steps.size();
+    next_->setText(last ? (done ? tr("Finished ✓") : tr("Last step")) : done ? tr("Next ▸") : tr("Skip ▸"));
     next_->setFont(scaledFont(font(), 1, done));
     // Reading on must not pull the page from under somebody who is still typing.
     if (!std::exchange(wasDone_, done) && explained && !scroll_->isAncestorOf(focusWidget()))

@@ -22,7 +22,7 @@ signals:
 private:
     void rebuild();
     void addQuestions(const Step& step, bool predictions);
-    void addHandIn();
+
     void showProgress();
     void showHints(const Progress& progress);
     void giveHint();
@@ -32,6 +32,7 @@ private:
     ElidedLabel* heading_ = new ElidedLabel;
     QScrollArea* scroll_ = new QScrollArea;
     QVBoxLayout* body_ = nullptr;
+    QWidget* handIn_ = new QWidget;
     QPushButton* back_;
     QPushButton* hint_;
     QPushButton* next_;

@@ -2,6 +2,7 @@
 
 #include "ui/controls/inspector.h"
 #include "ui/document/qt_text.h"
+#include "ui/map/map_layout.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -206,7 +207,10 @@ void MapCanvas::renameSelection() {
         return;
     renamed_ = session_.selection();
     name_->setText(toQt(renamed_.name));
-    name_->resize(fontMetrics().averageCharWidth() * 19, name_->sizeHint().height());
+    name_->resize(view_.mapRect(QRectF(0, 0, nodeWidth, nodeHeight))
+                      .size()
+                      .toSize()
+                      .expandedTo({120, name_->sizeHint().height()}));
     const QPoint corner = centreOf(renamed_.section == Section::Incident ? "" : renamed_.name) - name_->rect().center();
     name_->move(std::max(0, std::min(corner.x(), width() - name_->width())),
                 std::max(0, std::min(corner.y(), height() - name_->height())));

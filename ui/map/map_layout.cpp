@@ -5,7 +5,7 @@
 namespace lab {
 
 std::map<std::string, QPointF> automaticLayout(const Graph& graph) {
-    constexpr double layerGap = nodeWidth + 104;
+    constexpr double layerGap = nodeWidth + 124;
     constexpr double rowGap = nodeHeight + 18;
     std::vector<std::string> names = graph.traffics;
     names.insert(names.end(), graph.services.begin(), graph.services.end());

@@ -58,8 +58,8 @@ public:
                 : limitsOf(edge.link);
         painter_.setFont(small_);
         QRectF box(QPointF(), QFontMetricsF(small_).size(0, text));
-        const QPointF middle = edge.at(0.6);
-        box.moveCenter(middle + QPointF(-4, (edge.to.y() > edge.from.y() + 1 ? 1 : -1) * (box.height() / 2 + 5)));
+        box.moveCenter(edge.labelCentre());
+        painter_.fillRect(box, theme_.paper);
         painter_.setPen(cut || text == tr("no timeout") ? theme_.bad : theme_.ink);
         painter_.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
     }
@@ -170,7 +170,7 @@ private:
 
     QString troubleAt(const std::string& name) const {
         for (const auto& [incidentName, incident] : system_.incidents) {
-            const bool now = moment_.editing || incident.window().contains(moment_.time);
+            const bool now = incident.window().contains(moment_.time);
             if (moment_.showsIncidents && now &&
                 (incident.kind == IncidentKind::Surge ? incident.traffic : incident.service) == name)
                 return "⚠ " + toQt(describeValue(*findSetting(Section::Incident, "kind"),

@@ -85,6 +85,9 @@ Selection MapScene::thingAt(QPointF point, double slack) const {
         return found->thing;
     Selection nearest;
     for (const Edge& each : edges_)
+        if (QRectF(each.labelCentre() - QPointF(46, 14), QSizeF(92, 28)).contains(point))
+            nearest = {Section::Call, each.link.caller, each.link.callee};
+    for (const Edge& each : edges_)
         for (int step = 0; step <= 40; ++step)
             if (const double distance = QLineF(point, each.at(step / 40.0)).length(); distance < slack) {
                 slack = distance;

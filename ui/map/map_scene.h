@@ -21,6 +21,8 @@ public:
         QPointF from;
         QPointF to;
         QPointF at(double along) const;
+        /// Beside the callee's end, on the side that the edge does not come from.
+        QPointF labelCentre() const { return to + QPointF(-52, to.y() > from.y() + 1 ? 17 : -17); }
     };
     /// What to draw on the shapes.
     struct Moment {

@@ -123,7 +123,7 @@ void MeasureView::showCosts() {
                  pooled ? tr("%1 of %2 threads stay busy").arg(held).arg(caller->second.threads)
                         : tr("%1 calls wait at once").arg(held)));
     useLine_->setText(tr("Use the line: %1").arg(durationText(line)));
-    useTwice_->setText(tr("Use 2 × p99: %1").arg(durationText(twiceP99(day_->replyP99(link_)))));
+    useTwice_->setText(tr("Use 2 × p99, rounded up: %1").arg(durationText(twiceP99(day_->replyP99(link_)))));
     const bool enough = samples->count() >= samplesNeededFor(Share::of(1 - falseRate_->currentData().toDouble()));
     useRate_->setText(
         (enough ? tr("Use that: %1") : tr("Use that: %1 (too few samples)")).arg(durationText(byFalseRate())));

@@ -89,7 +89,10 @@ void TuneView::listChoices(const Results& results) {
             return true;
         seen.insert(path);
         names << toQt(labelOf(address)) +
-                     (address.setting->section() == Section::Call ? tr(" (from %1)").arg(toQt(address.name)) : "");
+                     (address.setting->section() == Section::Call &&
+                              std::ranges::count(results.graph.links, address.other, &Link::callee) > 1
+                          ? tr(" (from %1)").arg(toQt(address.name))
+                          : "");
         return false;
     });
     across_->setItems(names);

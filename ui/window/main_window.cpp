@@ -10,6 +10,7 @@
 
 #include <QMenuBar>
 #include <QMimeData>
+#include <QScreen>
 #include <QSettings>
 #include <QSplitter>
 
@@ -43,7 +44,9 @@ MainWindow::MainWindow(Session& session)
     showParts();
     showTitle();
     resize(QSize(1366, 768).boundedTo(screen()->availableSize()));
-    restoreGeometry(QSettings().value("geometry").toByteArray());
+    // The size leaves out the title bar, which a small screen has no room for.
+    if (!restoreGeometry(QSettings().value("geometry").toByteArray()) && screen()->availableSize().height() < 800)
+        setWindowState(Qt::WindowMaximized);
 }
 
 void MainWindow::arrange() {

@@ -77,11 +77,11 @@ void poolPressure(const Evidence& evidence, Findings& findings) {
             if (load.threads < threads)
                 continue;
             const std::string need = std::isinf(load.threads)
-                                         ? "nothing ends their wait, so they take all"
-                                         : fmt::format("it needs {} of", formatNumber(load.threads, 1));
+                                         ? "nothing ends their wait, so they take all of"
+                                         : fmt::format("that takes {} threads, against", formatNumber(load.threads, 1));
             findings.push_back({threat == Threat::Silence ? problem : note,
                                 name,
-                                fmt::format("If {} {}, {} requests a second wait on it at {}, and {} its {} threads.",
+                                fmt::format("If {} {}, {} requests a second wait on it at {}, and {} its {}.",
                                             load.dependency, troubles.at(static_cast<std::size_t>(threat)),
                                             formatNumber(load.affectedRate, 1), name, need, threads),
                                 {relieve(evidence, load, threat, threads)}});

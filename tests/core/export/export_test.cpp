@@ -80,3 +80,5 @@ private slots:
 
 LAB_SUITE(ExportTest);
 #include "export_test.moc"
+
+#include <QRegularExpression>

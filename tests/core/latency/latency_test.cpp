@@ -3,6 +3,7 @@
 #include "ui/document/files.h"
 
 #include <QStringEncoder>
+#include <QTemporaryDir>
 #include <fmt/format.h>
 
 using namespace lab;

@@ -88,7 +88,7 @@ private slots:
         for (const Address& control : lesson.steps[1].controls)
             uniform = withSetting(uniform, control, 300 * millisecond);
         QVERIFY(!progressOf(lesson, uniform, days_).isDone());
-        LAB_CONTAINS(joined(progressOf(lesson, uniform, days_).warnings, " "), "One value cannot suit both. 300 ms");
+        LAB_CONTAINS(joined(progressOf(lesson, uniform, days_).warnings, " "), "One value cannot suit both:\n300 ms");
 
         const ScenarioFile skipped = answered(solvedUpTo(lesson, lesson.steps.size()), "before_rate", "");
         LAB_CONTAINS(joined(progressOf(lesson, skipped, days_).warnings, " "), "You skipped Before");

@@ -142,3 +142,6 @@ private slots:
 
 LAB_SUITE(EditsTest);
 #include "edits_test.moc"
+
+#include <QRegularExpression>
+#include <QTemporaryDir>

@@ -108,3 +108,5 @@ private slots:
 
 LAB_SUITE(ReaderTest);
 #include "reader_test.moc"
+
+#include <QDir>
