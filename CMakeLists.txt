@@ -40,6 +40,7 @@ function(lab_compile_by_folder target)
 endfunction()
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport Charts)
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF) # moc reads no generated header, so it need not wait for other targets.
 
 add_subdirectory(core)
 add_subdirectory(resources)

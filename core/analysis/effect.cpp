@@ -101,8 +101,7 @@ std::string whyIdle(const System& system, const Address& address, const Run& run
 bool isRelevant(const System& system, const Address& address) {
     if (address.setting->section() == Section::Traffic) {
         const Traffic& traffic = system.traffics.at(address.name);
-        return !(address.is("think") && traffic.users == unlimited) &&
-               !(address.is("ramp_to") && traffic.rate == noNumber);
+        return address.is("think") ? traffic.users != unlimited : !address.is("ramp_to") || traffic.rate != noNumber;
     }
     if (address.setting->section() != Section::Incident)
         return true;

@@ -85,7 +85,7 @@ using enum Metric::Shown;
 using enum Metric::Better;
 
 // clang-format off
-constexpr std::array table = std::to_array<Metric>({
+constexpr std::array metricTable = std::to_array<Metric>({
     {Subject::Traffic, "success_rate", "%", Always, Higher, successRate, "Served and degraded, as a share of offered."},
     {Subject::Traffic, "offered", "", Always, Neither, offered, "Requests that arrived. The six outcomes sum to it."},
     {Subject::Traffic, "served", "", Always, Higher, outcomes<Outcome::Served>, "Answered in full."},
@@ -154,14 +154,14 @@ bool isEverSet(const Scenario& scenario, const Address& address) {
 } // namespace
 
 std::span<const Metric> metrics() {
-    return table;
+    return metricTable;
 }
 
 Probe probeOf(const Graph& graph, const std::string& subject, std::string_view metric) {
     for (const Subject kind : {Subject::Traffic, Subject::Service, Subject::Call}) {
         const std::vector<std::string> names = subjectsOf(graph, kind);
         const auto name = std::ranges::find(names, subject);
-        for (const Metric& row : table)
+        for (const Metric& row : metricTable)
             if (name != names.end() && row.subject == kind && row.key == metric)
                 return {&row, static_cast<std::size_t>(name - names.begin()), subject};
     }
@@ -176,7 +176,7 @@ std::vector<Probe> probesOf(const Scenario& scenario, const Graph& graph, bool a
             const bool pool = kind == Subject::Service && hasPool(scenario, names[index]);
             const bool writes =
                 kind == Subject::Service && isEverSet(scenario, addressOf(Section::Service, "writes", names[index]));
-            for (const Metric& metric : table)
+            for (const Metric& metric : metricTable)
                 if (metric.subject == kind && (writes || !metric.isAboutWrites()) &&
                     (all || (metric.shown != OnRequest && (pool || metric.shown != ForPools))))
                     probes.push_back({&metric, index, names[index]});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace lab {
 namespace {
@@ -30,19 +31,19 @@ public:
         for (const auto& [link, crossings] : crossingsPerRequest(system, traffic))
             visits[link.callee] += crossings;
         const std::vector<std::string> reached = servicesReached(system, traffic);
-        for (auto name = reached.rbegin(); name != reached.rend(); ++name) {
-            const Service& service = system.services.at(*name);
+        for (const std::string& name : std::views::reverse(reached)) {
+            const Service& service = system.services.at(name);
             const bool capped =
                 service.budget == Budget::Enforce || (service.budget == Budget::ClipRead && threat == Threat::Silence);
             const double mostAtOnce =
                 settings.users == unlimited ? noNumber : static_cast<double>(settings.users * settings.batch);
-            Node& node = nodes.emplace_back(Node{graph.serviceIndex(*name), inSeconds(service.latency.mean()),
-                                                 capped ? deadline : noNumber, visits[*name] * settings.requestRate(),
+            Node& node = nodes.emplace_back(Node{graph.serviceIndex(name), inSeconds(service.latency.mean()),
+                                                 capped ? deadline : noNumber, visits[name] * settings.requestRate(),
                                                  mostAtOnce});
-            for (const auto& step : system.route(traffic, *name)) {
+            for (const auto& step : system.route(traffic, name)) {
                 auto& calls = node.steps.emplace_back();
                 for (const std::string& callee : step)
-                    if (const Link link{*name, callee}; !system.policy(link).deferred)
+                    if (const Link link{name, callee}; !system.policy(link).deferred)
                         calls.push_back(edgeOf(system, graph, link, threat));
             }
         }

@@ -82,7 +82,7 @@ Axis axisOf(const Scenario& scenario, const Address& address, double from, doubl
         axis.values.push_back(fromScalar(setting, isEnd ? exactEnd : between, current));
     }
     // Whole numbers can run out before the steps do.
-    axis.values.erase(std::unique(axis.values.begin(), axis.values.end()), axis.values.end());
+    axis.values.erase(std::ranges::unique(axis.values).begin(), axis.values.end());
     return axis;
 }
 

@@ -44,7 +44,7 @@ std::optional<NumberCell> splitNumber(std::string_view cell) {
         --end;
     const std::string_view digits = text.substr(0, end);
     const auto isPlain = [](char letter) { return isDigit(letter) || letter == '.' || letter == ','; };
-    if (digits.empty() || !(isPlain(digits[0]) || digits[0] == '-'))
+    if (digits.empty() || (!isPlain(digits[0]) && digits[0] != '-'))
         return std::nullopt;
     // Beyond digits and marks it may hold an exponent, or spaces or apostrophes between thousands.
     if (!std::ranges::all_of(digits, isPlain) && !parseNumber(replaced(std::string(digits), ",", ".")) &&

@@ -22,7 +22,8 @@ void CsvRows::feed(std::string_view text) {
     while (!text.empty()) {
         const std::string_view piece =
             text.substr(0, std::min(text.substr(0, longestPiece).find('\n'), longestPiece - 1) + 1);
-        if ((bytesInRow_ += piece.size()) > longestRow)
+        bytesInRow_ += piece.size();
+        if (bytesInRow_ > longestRow)
             throw InputError({.line = line_}, "a row is past the limit of 1 MB; is a quote left open?");
         csv_parse(&parser_, piece.data(), piece.size(), takeField, takeRowEnd, this);
         deliver();

@@ -85,9 +85,12 @@ TableLayout::TableLayout(std::string_view head) {
     const auto dataAfter = [&](auto row) {
         return filled > 1 && rows.end() - row > 2 && !hasNumber(row[1]) ? row + 2 : row + 1;
     };
+    const auto headsData = [&](auto row) {
+        return isHeader(*row) && dataAfter(row) != rows.end() && isData(*dataAfter(row)) &&
+               (dataAfter(row) == row + 1 || filledCells(*row) >= filledCells(row[1]));
+    };
     auto header = rows.begin();
-    while (header != top && !(isHeader(*header) && dataAfter(header) != rows.end() && isData(*dataAfter(header)) &&
-                              (dataAfter(header) == header + 1 || filledCells(*header) >= filledCells(header[1]))))
+    while (header != top && !headsData(header))
         ++header;
     if (filled == 1 && std::any_of(rows.begin(), header, hasNumber))
         header = top;

@@ -110,9 +110,10 @@ double answer(Judge& judge, const Arguments& arguments, std::size_t /*seed*/) {
 double words(Judge& judge, const Arguments& arguments, std::size_t /*seed*/) {
     double count = 0;
     bool inWord = false;
-    for (const unsigned char letter : answerTo(judge, arguments[0])) {
-        count += letter > ' ' && !inWord ? 1 : 0;
-        inWord = letter > ' ';
+    for (const char letter : answerTo(judge, arguments[0])) {
+        const bool visible = static_cast<unsigned char>(letter) > ' ';
+        count += visible && !inWord ? 1 : 0;
+        inWord = visible;
     }
     return count;
 }
@@ -148,9 +149,9 @@ constexpr std::array termKinds = std::to_array<TermKind>({
 });
 
 const TermKind& kindOf(const Term& term) {
-    const auto found = std::ranges::find(termKinds, term.name, &TermKind::name);
-    if (found != termKinds.end() && !term.isWord)
-        return *found;
+    for (const TermKind& kind : termKinds)
+        if (kind.name == term.name && !term.isWord)
+            return kind;
     std::vector<std::string> names;
     names.reserve(termKinds.size());
     for (const TermKind& kind : termKinds)

@@ -11,7 +11,7 @@ public:
     /// A condition on a run has to hold on this many seeds, so that luck cannot meet it.
     static constexpr std::size_t seeds = 5;
 
-    Judge(const Lesson& lesson, ScenarioFile work, HealthyDays& days, const CancelFlag* cancel = nullptr);
+    Judge(const Lesson& judged, ScenarioFile staged, HealthyDays& days, const CancelFlag* cancel = nullptr);
 
     bool holds(const std::vector<Condition>& conditions);
     /// A goal about the simulation also needs the timeouts to spare healthy calls.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <ranges>
 #include <set>
 
 namespace lab {
@@ -41,7 +42,7 @@ Graph::Graph(const Scenario& scenario)
     for (const Change& change : scenario.changes)
         addOverrides(change.sets);
     std::ranges::sort(links);
-    links.erase(std::unique(links.begin(), links.end()), links.end());
+    links.erase(std::ranges::unique(links).begin(), links.end());
 }
 
 std::size_t Graph::trafficIndex(const std::string& name) const {
@@ -90,7 +91,7 @@ std::vector<std::string> servicesReached(const System& system, const std::string
         if (!seen.insert(service).second)
             return;
         std::vector<std::string> callees = calleesOf(system.route(traffic, service));
-        std::for_each(callees.rbegin(), callees.rend(), visit);
+        std::ranges::for_each(std::views::reverse(callees), visit);
         order.push_back(service);
     };
     visit(system.traffics.at(traffic).to);

@@ -45,6 +45,7 @@ void reviseMentions(TomlText& text, Scenario& scenario, const std::function<void
             text.set(prefix + pathOf(address), tomlText(*address.setting, value));
     };
     std::vector<Address> addresses;
+    addresses.reserve(scenario.system.services.size());
     for (const auto& entry : scenario.system.services)
         addresses.push_back(addressOf(Section::Service, "calls", entry.first));
     for (const auto& [name, traffic] : scenario.system.traffics) {
@@ -119,6 +120,12 @@ bool namesThing(const Path& path, std::size_t part, Section section) {
     return section != Section::Incident &&
            ((kind == "call" && place <= 2) || (kind == "traffic" && place == 3 && path[part - 1] == "route") ||
             (kind == "view" && place == 2 && path[1] == "position"));
+}
+
+void requireNoTrafficAt(const System& system, const std::string& service) {
+    for (const auto& [name, traffic] : system.traffics)
+        if (traffic.to == service)
+            throw InputError(fmt::format("{} enters at {}; send it elsewhere or delete it first", name, service));
 }
 
 } // namespace
@@ -256,10 +263,7 @@ ScenarioFile without(const ScenarioFile& file, Section section, const std::strin
         throw InputError("a scenario needs some traffic, and this is its last");
     ScenarioFile rest = file;
     if (section != Section::Incident) {
-        for (const auto& [trafficName, traffic] : system.traffics)
-            if (traffic.to == name)
-                throw InputError(
-                    fmt::format("{} enters at {}; send it elsewhere or delete it first", trafficName, name));
+        requireNoTrafficAt(system, name);
         for (const auto& [incidentName, incident] : system.incidents)
             if (incident.service == name || incident.traffic == name)
                 rest = without(rest, Section::Incident, incidentName);

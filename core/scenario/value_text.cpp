@@ -37,7 +37,7 @@ std::string latencyToml(const Latency& latency) {
 }
 
 std::string describeLatency(const Latency& latency) {
-    const std::string typical = describeDuration(latency.typical());
+    std::string typical = describeDuration(latency.typical());
     switch (latency.shape) {
     case Latency::Shape::LogNormal:
         return fmt::format("p50 {}, p99 {}", typical, describeDuration(latency.p99()));

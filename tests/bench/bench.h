@@ -14,7 +14,7 @@ void addCommandBenchmarks();
 
 /// A benchmark that repeats its work itself, and reports through counters.
 template <class Measure>
-void add(const std::string& name, Measure measure) {
+void add(const std::string& name, const Measure& measure) {
     const auto once = [measure](benchmark::State& state) {
         while (state.KeepRunning())
             measure(state.counters);

@@ -14,7 +14,7 @@ QString scratchFile(const QString& name, std::string_view contents) {
 
 } // namespace lab::bench
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
     const lab::test::PrivateDesktop desktop;
     benchmark::Initialize(&argc, argv);
     const QApplication application(argc, argv);
@@ -24,4 +24,7 @@ int main(int argc, char** argv) {
     lab::bench::addWindowBenchmarks();
     lab::bench::addCommandBenchmarks();
     benchmark::RunSpecifiedBenchmarks();
+} catch (const std::exception& error) {
+    qCritical("%s", error.what());
+    return 1;
 }

@@ -87,7 +87,7 @@ private slots:
     }
 
     void editorKeepsTextThatDoesNotParseYet() {
-        WindowDriver lab("mercado");
+        const WindowDriver lab("mercado");
         lab.openTab("Text");
         auto& text = lab.find<QPlainTextEdit>();
         QVERIFY(text.find("300ms"));
@@ -126,7 +126,7 @@ private slots:
         const QDir copies(Library::dataFolder("recovery"));
         std::string work;
         {
-            WindowDriver lab("mercado");
+            const WindowDriver lab("mercado");
             lab.type("traffic.checkout.deadline", "2s");
             work = lab.session.document.file().text;
             QTRY_COMPARE(copies.entryList({"*.json"}).size(), 1);
@@ -142,5 +142,3 @@ private slots:
 
 LAB_SUITE(EditorTest);
 #include "editor_test.moc"
-
-#include <QtWidgets>

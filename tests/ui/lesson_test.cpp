@@ -4,6 +4,8 @@
 #include "ui/controls/timeline.h"
 #include "ui/document/files.h"
 
+#include <QtWidgets>
+
 using namespace lab;
 using namespace lab::test;
 
@@ -110,7 +112,7 @@ private slots:
     }
 
     void hidesTheTruthUntilTheGuess() {
-        WindowDriver lab("unknown-outcomes");
+        const WindowDriver lab("unknown-outcomes");
         lab.click("next");
         QVERIFY(!lab.find<WaterfallChart>().accessibleDescription().contains("committed"));
         lab.openTab("Table");
@@ -156,5 +158,3 @@ private slots:
 
 LAB_SUITE(LessonTest);
 #include "lesson_test.moc"
-
-#include <QtWidgets>

@@ -41,7 +41,7 @@ private slots:
     }
 
     void afterAnswersWhileTheMouseIsStillDown() {
-        WindowDriver lab("mercado");
+        const WindowDriver lab("mercado");
         ValueSlider& slider = lab.slider(readTimeout);
         QTest::mousePress(&slider, Qt::LeftButton, {}, slider.pointOf(2e9));
         QTRY_VERIFY(lab.figure(Side::After, "browse", "success_rate") < 60);
@@ -49,7 +49,7 @@ private slots:
     }
 
     void theDeadlineAndTheLatencyEachDoSomething() {
-        WindowDriver lab("mercado-live");
+        const WindowDriver lab("mercado-live");
         lab.click("whole run");
         lab.dragSlider("traffic.checkout.deadline", 4e8);
         QVERIFY(lab.figure(Side::After, "browse", "success_rate") > 99 &&
@@ -64,7 +64,7 @@ private slots:
     }
 
     void aHealthyDayShowsWhatATimeoutCosts() {
-        WindowDriver lab("mercado");
+        const WindowDriver lab("mercado");
         lab.type(readTimeout, "60 MS");
         lab.click("healthy");
         QCOMPARE(lab.figure(Side::Before, "checkout", "success_rate"), 100);
@@ -121,7 +121,7 @@ private slots:
     }
 
     void playsPausesStepsAndScrubs() {
-        WindowDriver lab("mercado-live");
+        const WindowDriver lab("mercado-live");
         auto& timeline = lab.find<Timeline>();
         lab.press(Qt::Key_Space);
         QVERIFY(!lab.session.playback.isPlaying());
@@ -164,7 +164,7 @@ private slots:
     }
 
     void aRunPastTheLimitLeavesTheLastOneOnScreen() {
-        WindowDriver lab("mercado-live");
+        const WindowDriver lab("mercado-live");
         lab.click("more");
         lab.choose("thing", "Traffic: browse");
         lab.type("traffic.browse.rate", "1000000000");

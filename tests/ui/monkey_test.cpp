@@ -3,6 +3,8 @@
 #include "tests/support/window_driver.h"
 #include "ui/charts/world_charts.h"
 
+#include <QtWidgets>
+
 using namespace lab;
 using namespace lab::test;
 
@@ -119,5 +121,3 @@ private slots:
 
 LAB_SUITE(MonkeyTest);
 #include "monkey_test.moc"
-
-#include <QtWidgets>

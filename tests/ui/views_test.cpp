@@ -11,6 +11,8 @@
 #include "ui/document/files.h"
 #include "ui/map/map_canvas.h"
 
+#include <QtWidgets>
+
 using namespace lab;
 using namespace lab::test;
 
@@ -39,7 +41,7 @@ private slots:
     }
 
     void theTailsSayWhenNothingSucceeded() {
-        WindowDriver lab("mercado");
+        const WindowDriver lab("mercado");
         lab.openTab("Tails");
         QCOMPARE(lab.find<TailsChart>().graph(3)->name(), "checkout after: none succeeded");
         const QCPGraph& before = *lab.find<TailsChart>().graph(0);
@@ -47,7 +49,7 @@ private slots:
     }
 
     void theMapBringsUpWhatIsClicked() {
-        WindowDriver lab("mercado-chain");
+        const WindowDriver lab("mercado-chain");
         lab.openTab("Map");
         auto& map = lab.find<MapCanvas>();
         QTest::mouseClick(&map, Qt::LeftButton, {}, map.centreOf("payments"));
@@ -62,7 +64,7 @@ private slots:
     }
 
     void theBudgetFollowsTheDeadline() {
-        WindowDriver lab("mercado-budget");
+        const WindowDriver lab("mercado-budget");
         lab.openTab("Budget");
         LAB_CONTAINS(
             lab.find<QTextBrowser>().toPlainText(),
@@ -87,7 +89,7 @@ private slots:
     }
 
     void theWorkbenchMeasuresAndApplies() {
-        WindowDriver lab("mercado-live");
+        const WindowDriver lab("mercado-live");
         lab.openTab("Measure");
         LAB_CONTAINS(lab.find<QLabel>("figures").text(), "over 50,000 calls");
         auto& chart = lab.find<HistogramChart>();
@@ -133,7 +135,7 @@ private slots:
     }
 
     void theStripShowsTheSafeRegionAndCanBeHidden() {
-        WindowDriver lab("mercado");
+        const WindowDriver lab("mercado");
         for (const StripPoint& point : lab.slider(readTimeout).strip()) {
             QVERIFY(point.value > 8e8 || point.inIncident == 100);
             QVERIFY(point.value < 1.5e9 || point.inIncident < 70);
@@ -174,5 +176,3 @@ private slots:
 
 LAB_SUITE(ViewsTest);
 #include "views_test.moc"
-
-#include <QtWidgets>

@@ -68,7 +68,7 @@ void Legend::paintEvent(QPaintEvent* /*event*/) {
     const Theme theme(palette());
     QPainter painter(this);
     painter.setFont(scaledFont(font(), textScale));
-    painter.translate(0, (height() - heightForWidth(width())) / 2);
+    painter.translate(QPoint(0, (height() - heightForWidth(width())) / 2));
     const std::vector<QRect> boxes = arrange(width());
     for (std::size_t index = 0; index < boxes.size(); ++index) {
         const Entry& entry = entries_[index];

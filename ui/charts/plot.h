@@ -16,7 +16,7 @@ public:
 
     using Paint = std::function<void(QCPPainter&)>;
     /// Draws by hand on a layer, clipped to an axis rect.
-    void addPainting(QCPAxisRect* rect, const QString& layerName, Paint paint);
+    static void addPainting(QCPAxisRect* rect, const QString& layerName, Paint paint);
 
     /// Logarithmic, labelled 10 ms, 100 ms, 1 s. Its values are milliseconds.
     static void useDurationScale(QCPAxis* axis);

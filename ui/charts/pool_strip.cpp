@@ -87,6 +87,7 @@ PoolStrip::Layout PoolStrip::arrange() const {
     std::vector<const Occupant*> places;
     std::vector<std::pair<std::size_t, std::size_t>> groups;
     std::vector<const Occupant*> rest;
+    rest.reserve(pool_.running.size());
     for (const Occupant& occupant : pool_.running)
         rest.push_back(&occupant);
     const auto addGroup = [&](std::int64_t size, const auto& belongs) {

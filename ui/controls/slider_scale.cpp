@@ -7,6 +7,23 @@
 #include <cmath>
 
 namespace lab {
+namespace {
+
+/// Values that people would type, about evenly spaced by ratio, and ending at `high`.
+std::vector<double> roundValues(double low, double high, bool whole) {
+    const auto stride = [](int digits) { return digits < 200 ? 5 : digits < 500 ? 10 : digits < 800 ? 25 : 50; };
+    std::vector<double> values;
+    for (auto power = static_cast<int>(std::floor(std::log10(low))); std::pow(10, power) <= high; ++power)
+        for (int digits = 100; digits < 1000; digits += stride(digits)) {
+            const double value = roundedToDigits(digits * std::pow(10, power - 2), 3);
+            if (value >= low && value < high && (!whole || value == std::floor(value)))
+                values.push_back(value);
+        }
+    values.push_back(high);
+    return values;
+}
+
+} // namespace
 
 SliderScale::SliderScale(const Setting& setting, Time duration)
     : low_(setting.range.sliderMin), high_(setting.range.sliderMax),
@@ -26,17 +43,7 @@ SliderScale::SliderScale(const Setting& setting, Time duration)
             stops_.push_back(0);
             start_ = endZone;
         }
-        for (auto power = static_cast<int>(std::floor(std::log10(low_))); std::pow(10, power) <= high_; ++power)
-            for (int digits = 100; digits < 1000; digits += digits < 200   ? 5
-                                                            : digits < 500 ? 10
-                                                            : digits < 800 ? 25
-                                                                           : 50) {
-                const double value = roundedToDigits(digits * std::pow(10, power - 2), 3);
-                if (value >= low_ && value <= high_ && (!whole || value == std::floor(value)))
-                    stops_.push_back(value);
-            }
-        if (stops_.back() < high_)
-            stops_.push_back(high_);
+        std::ranges::copy(roundValues(low_, high_, whole), std::back_inserter(stops_));
     }
     if (setting.range.allowsNone) {
         stops_.push_back(noNumber);
@@ -70,7 +77,7 @@ Axis axisAlongSlider(const Scenario& scenario, const Address& address, int place
     for (int place = 0; place < places; ++place)
         axis.values.push_back(
             fromScalar(*address.setting, scale.valueAt(scale.stopAt(place / (places - 1.0))), current));
-    axis.values.erase(std::unique(axis.values.begin(), axis.values.end()), axis.values.end());
+    axis.values.erase(std::ranges::unique(axis.values).begin(), axis.values.end());
     return axis;
 }
 

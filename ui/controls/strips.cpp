@@ -11,6 +11,7 @@ std::vector<StripPoint> computeStrip(const Scenario& scenario, const Address& ad
                                      const CancelFlag* cancel) {
     const Axis axis = axisAlongSlider(scenario, address, 33);
     std::vector<StripPoint> strip;
+    strip.reserve(axis.values.size());
     for (const Value& value : axis.values)
         strip.push_back({toScalar(value)});
     const Graph graph(scenario);

@@ -52,9 +52,9 @@ private:
 };
 
 void writeAll(QFileDevice& file, std::string_view bytes) {
-    const auto size = static_cast<qint64>(bytes.size());
+    const QByteArrayView view(bytes);
     // QSaveFile::commit() does not notice a failure of its own last flush, so the flush is done here.
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), size) != size || !file.flush())
+    if (!file.open(QIODevice::WriteOnly) || file.write(view.data(), view.size()) != view.size() || !file.flush())
         fail(file, "write");
 }
 

@@ -6,6 +6,7 @@
 #include "ui/lessons/question_editor.h"
 #include "ui/style/theme.h"
 
+#include <QEvent>
 #include <QMenu>
 #include <QScrollBar>
 #include <QToolButton>
@@ -175,6 +176,7 @@ void LessonPanel::showHints(const Progress& progress) {
     for (std::size_t index = 0; index < std::min(hintsGiven_, progress.hints.size()); ++index)
         lines << tr("<b>Hint %1.</b> %2").arg(index + 1).arg(paragraphs(progress.hints[index]));
     std::vector<std::string> worked;
+    worked.reserve(step.worked.size());
     for (const auto& [address, value] : step.worked)
         worked.push_back(labelOf(address) + " " + describeValue(*address.setting, value));
     for (std::size_t index = 0; index < step.questions.size(); ++index)

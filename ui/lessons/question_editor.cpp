@@ -32,7 +32,7 @@ QString answerIn(const Session& session, const std::string& id) {
 }
 
 template <class Show>
-void keepInStep(Session& session, QWidget* editor, const std::string& id, Show show) {
+void keepInStep(Session& session, QWidget* editor, const std::string& id, const Show& show) {
     show(answerIn(session, id));
     QObject::connect(&session.document, &Document::changed, editor,
                      [&session, id, show] { show(answerIn(session, id)); });

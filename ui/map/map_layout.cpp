@@ -27,21 +27,23 @@ std::map<std::string, QPointF> automaticLayout(const Graph& graph) {
             layer = std::max(layer, least);
         }
 
-    igraph_vector_int_t endsView;
-    igraph_vector_int_t layersView;
+    igraph_vector_int_t edgeEnds;
+    igraph_vector_int_t nodeLayers;
     igraph_t network;
     igraph_matrix_t places;
-    igraph_create(&network, igraph_vector_int_view(&endsView, ends.data(), std::ssize(ends)), std::ssize(names),
-                  IGRAPH_DIRECTED);
+    igraph_vector_int_init_array(&edgeEnds, ends.data(), std::ssize(ends));
+    igraph_vector_int_init_array(&nodeLayers, layers.data(), std::ssize(layers));
+    igraph_create(&network, &edgeEnds, std::ssize(names), IGRAPH_DIRECTED);
     igraph_matrix_init(&places, 0, 0);
-    igraph_layout_sugiyama(&network, &places, nullptr, nullptr,
-                           igraph_vector_int_view(&layersView, layers.data(), std::ssize(layers)), 1, 1, 30, nullptr);
+    igraph_layout_sugiyama(&network, &places, nullptr, nullptr, &nodeLayers, 1, 1, 30, nullptr);
     std::map<std::string, QPointF> centres;
     for (const auto& [name, number] : numbers)
         centres[name] = {static_cast<double>(layers[static_cast<std::size_t>(number)]) * layerGap,
                          igraph_matrix_get(&places, number, 0) * rowGap};
     igraph_matrix_destroy(&places);
     igraph_destroy(&network);
+    igraph_vector_int_destroy(&nodeLayers);
+    igraph_vector_int_destroy(&edgeEnds);
     return centres;
 }
 

@@ -45,8 +45,7 @@ QBrush textured(const QColor& colour, Qt::BrushStyle pattern, const QColor& stro
         QPainter(&tile).fillRect(tile.rect(), QBrush(strokes, pattern));
         QPixmapCache::insert(key, tile);
     }
-    QBrush brush(tile);
-    return brush;
+    return tile;
 }
 
 } // namespace

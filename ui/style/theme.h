@@ -26,7 +26,7 @@ struct Theme {
 
     QColor traffic(std::size_t index) const;
     QColor outcome(Outcome outcome) const;
-    QBrush outcomeBrush(Outcome outcome) const;
+    QBrush outcomeBrush(Outcome kind) const;
     QBrush trafficBrush(std::size_t index) const;
     QBrush queueBrush() const;
     QBrush leakBrush() const;

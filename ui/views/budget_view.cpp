@@ -78,6 +78,7 @@ BudgetView::BudgetView(Session& owner) : DetailView(owner) {
 void BudgetView::refresh(const Results& results) {
     const System after = results.of(Side::After).world().at(never);
     std::vector<ChainBudget> chains;
+    chains.reserve(results.graph.traffics.size());
     for (const std::string& traffic : results.graph.traffics)
         chains.push_back(budgetOf(after, traffic, session().insights.healthy()));
     std::ranges::stable_partition(chains, [](const ChainBudget& chain) { return chain.deadline != never; });

@@ -25,7 +25,7 @@ DetailView* build(Session& session) {
     return new View(session);
 }
 
-constexpr std::array tabs = std::to_array<Tab>({
+constexpr std::array allTabs = std::to_array<Tab>({
     {"table", QT_TRANSLATE_NOOP("lab::DetailTabs", "Table"), 0.33, build<TableView>},
     {"tails", QT_TRANSLATE_NOOP("lab::DetailTabs", "Tails"), 0.33, build<TailsView>},
     {"map", QT_TRANSLATE_NOOP("lab::DetailTabs", "Map"), 0.45, build<MapView>},
@@ -38,7 +38,7 @@ constexpr std::array tabs = std::to_array<Tab>({
 });
 
 int indexOfTab(std::string_view name) {
-    return static_cast<int>(std::ranges::find(tabs, name, &Tab::name) - tabs.begin());
+    return static_cast<int>(std::ranges::find(allTabs, name, &Tab::name) - allTabs.begin());
 }
 
 } // namespace
@@ -47,7 +47,7 @@ DetailTabs::DetailTabs(Session& session) : session_(session) {
     setObjectName("details");
     setAccessibleName(tr("Views"));
     setDocumentMode(true);
-    for (const Tab& tab : tabs) {
+    for (const Tab& tab : allTabs) {
         auto* page = new QWidget;
         page->setLayout(rowOf({}));
         page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
@@ -82,7 +82,7 @@ DetailTabs::DetailTabs(Session& session) : session_(session) {
 DetailView& DetailTabs::viewAt(int index) {
     QLayout* page = widget(index)->layout();
     if (page->count() == 0)
-        page->addWidget(tabs.at(static_cast<std::size_t>(index)).build(session_));
+        page->addWidget(allTabs.at(static_cast<std::size_t>(index)).build(session_));
     return *static_cast<DetailView*>(page->itemAt(0)->widget());
 }
 
@@ -100,7 +100,7 @@ void DetailTabs::open(const std::string& name) {
 }
 
 double DetailTabs::wantedShare() const {
-    return session_.isEditing() ? 0.6 : tabs.at(static_cast<std::size_t>(currentIndex())).share;
+    return session_.isEditing() ? 0.6 : allTabs.at(static_cast<std::size_t>(currentIndex())).share;
 }
 
 /// A lesson closes the views that would give its answer away.
@@ -111,7 +111,7 @@ void DetailTabs::applyLocks() {
         setTabEnabled(indexOfTab(only), true);
         setCurrentIndex(indexOfTab(only));
     }
-    for (const Tab& tab : tabs)
+    for (const Tab& tab : allTabs)
         setTabEnabled(indexOfTab(tab.name), only.empty() || tab.name == only);
 }
 

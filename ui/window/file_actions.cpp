@@ -131,7 +131,7 @@ void FileActions::resolveConflict() {
         watcher_.reload();
 }
 
-void FileActions::remember() {
+void FileActions::remember() const {
     const QString& path = session_.document.path();
     if (path.isEmpty())
         return;

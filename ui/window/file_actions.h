@@ -29,7 +29,7 @@ public:
 
 private:
     bool saveTo(const QString& path);
-    void remember();
+    void remember() const;
     void resolveConflict();
 
     Session& session_;

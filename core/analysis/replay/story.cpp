@@ -66,7 +66,7 @@ private:
         for (const CallNote& note : trace_.notes)
             if (note.parent == parent && note.until == time && note.event != CallEvent::NoRetryToken &&
                 note.event <= CallEvent::CachedError && note.event != CallEvent::CacheHit &&
-                note.event != CallEvent::StaleHit && !(note.event == CallEvent::Backoff && note.from == time))
+                note.event != CallEvent::StaleHit && (note.event != CallEvent::Backoff || note.from != time))
                 refusal = &note;
         const std::pair<const std::int32_t, Span>* decisive = nullptr;
         for (const auto& entry : trace_.spans) {

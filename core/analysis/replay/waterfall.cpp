@@ -115,9 +115,9 @@ std::optional<RequestTrace> findRequest(const Trace& trace, std::uint64_t key) {
          span != trace.spans.end(); ++span)
         if (span->request == index && (found.spans.size() < mostItems || span->parent == untraced))
             found.spans.emplace(static_cast<std::int32_t>(span - trace.spans.begin()), *span);
-    for (const CallNote& note : trace.notes)
-        if (note.request == index && found.notes.size() < mostItems)
-            found.notes.push_back(note);
+    for (const CallNote& remark : trace.notes)
+        if (remark.request == index && found.notes.size() < mostItems)
+            found.notes.push_back(remark);
     return found;
 }
 

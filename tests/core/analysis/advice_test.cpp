@@ -65,10 +65,10 @@ private slots:
     }
 
     void eachRuleFiresAndItsFixClearsIt() {
-        QFETCH(QString, rule);
-        QFETCH(QString, level);
-        QFETCH(QString, where);
-        QFETCH(QStringList, settings);
+        QFETCH(const QString, rule);
+        QFETCH(const QString, level);
+        QFETCH(const QString, where);
+        QFETCH(const QStringList, settings);
         ScenarioFile file = builtIn("mercado-chain");
         for (const QString& setting : settings)
             file = withAssignment(file, setting.toStdString());

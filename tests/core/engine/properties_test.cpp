@@ -88,7 +88,7 @@ private slots:
     void aChangeAltersNothingBeforeItsTime() {
         QVERIFY(holdsFor(250, [] {
             const ScenarioFile file = randomScenario();
-            const Time at = pick(1, 15) * 100 * millisecond;
+            const Time at = pick(1, 15) * (100 * millisecond);
             const auto [address, value] = randomDefence(file.scenario);
             const auto past = [&](const Worlds& worlds) {
                 std::vector<std::array<Time, 5>> seen;

@@ -8,6 +8,8 @@
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
 
+#include <QRegularExpression>
+
 using namespace lab;
 using namespace lab::test;
 
@@ -80,5 +82,3 @@ private slots:
 
 LAB_SUITE(ExportTest);
 #include "export_test.moc"
-
-#include <QRegularExpression>

@@ -51,7 +51,7 @@ private slots:
     }
 
     void readsATableAsPeopleSaveIt() {
-        QFETCH(QString, text);
+        QFETCH(const QString, text);
         QCOMPARE(summary(read(text.toStdString())), "3 1 20.25 ms 1500.125 ms");
     }
 

@@ -5,6 +5,7 @@
 #include "core/scenario/text.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/suite.h"
+#include "tests/support/window_driver.h"
 #include "ui/document/library.h"
 
 using namespace lab;
@@ -46,6 +47,21 @@ class LessonsTest : public QObject {
     }
 
 private slots:
+    void theManualsExamplesWork() {
+        const auto exampleIn = [](const QString& page) {
+            return asQString(contentsOf(LAB_SOURCE_DIR "/docs/" + page))
+                .section("```toml", 1)
+                .section("```", 0, 0)
+                .toStdString();
+        };
+        const Lesson lesson =
+            readLesson(exampleIn("lessons.md"), [](const std::string& name) { return builtIn(name).text; });
+        const ScenarioFile start = stage(lesson, 0, lesson.world);
+        QVERIFY(!markRubric(lesson, start, days_).at(0).met);
+        QVERIFY(markRubric(lesson, solved(lesson, start), days_).at(0).met);
+        QCOMPARE(readScenario(exampleIn("file-format.md")).scenario.changes.size(), 1U);
+    }
+
     void onlyTheWorkMeetsTheGoals_data() {
         QTest::addColumn<QString>("name");
         for (const CatalogEntry& entry : catalog())
@@ -54,7 +70,7 @@ private slots:
     }
 
     void onlyTheWorkMeetsTheGoals() {
-        QFETCH(QString, name);
+        QFETCH(const QString, name);
         const Lesson& lesson = library_.lesson(name.toStdString());
         QVERIFY(!unmet(markRubric(lesson, stage(lesson, 0, lesson.world), days_)).isEmpty());
         ScenarioFile work = lesson.world;
@@ -110,9 +126,9 @@ private slots:
         const Lesson& lesson = library_.lesson("capstone");
         const ScenarioFile work = withAssignment(solvedUpTo(lesson, 3), "call.orders.shipping.read_timeout=750ms");
         Judge judge(lesson, work, days_);
-        std::vector<double> rates;
+        std::vector<double> rates(Judge::seeds);
         for (std::size_t seed = 0; seed < Judge::seeds; ++seed)
-            rates.push_back(probeOf(judge.graph, "browse", "p99").read(judge.run(Judge::Day::After, seed)).value_or(0));
+            rates[seed] = probeOf(judge.graph, "browse", "p99").read(judge.run(Judge::Day::After, seed)).value_or(0);
         const auto [best, worst] = std::ranges::minmax(rates);
         QVERIFY(best < worst);
         QVERIFY(!judge.holds({parseCondition("after(browse, p99) <= " + formatNumber(best + 0.01))}));
@@ -188,4 +204,5 @@ private slots:
 };
 
 LAB_SUITE(LessonsTest);
+#include "core/scenario/reader.h"
 #include "lessons_test.moc"

@@ -7,6 +7,9 @@
 #include "tests/support/suite.h"
 #include "ui/document/document.h"
 
+#include <QRegularExpression>
+#include <QTemporaryDir>
+
 using namespace lab;
 using namespace lab::test;
 
@@ -142,6 +145,3 @@ private slots:
 
 LAB_SUITE(EditsTest);
 #include "edits_test.moc"
-
-#include <QRegularExpression>
-#include <QTemporaryDir>

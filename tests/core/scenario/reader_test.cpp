@@ -6,6 +6,8 @@
 #include "ui/document/files.h"
 #include "ui/document/library.h"
 
+#include <QDir>
+
 using namespace lab;
 using namespace lab::test;
 
@@ -46,7 +48,7 @@ private slots:
 
     void refusesBadInput() {
         QFETCH(QString, line);
-        QFETCH(QString, message);
+        QFETCH(const QString, message);
         LAB_CONTAINS(errorOf([&] { twoTiers(line.toStdString()); }), message);
     }
 
@@ -108,5 +110,3 @@ private slots:
 
 LAB_SUITE(ReaderTest);
 #include "reader_test.moc"
-
-#include <QDir>
