@@ -86,8 +86,9 @@ def cases() -> list[Case]:
     shoppers = {"browse": (0, 0.033), "checkout": (0.085, 0.110)}
     bare = [f"call.orders.{callee}.{timeout}_timeout=none" for callee in mercado for timeout in ("read", "connect")]
     rates = [("browse", "success_rate"), ("checkout", "success_rate")]
-    drip = {"db": servers.working(servers.log_normal(0.015, 0.040)), "partner": servers.trickling(4, 0.2)}
-    dripping = ["incident.drip.from=0s", "service.partner.latency=0s"]
+    # Not a multiple of the quotes' gap: a thread freed just as a quote arrives would make 3 ms of overhead decide who gets it.
+    drip = {"db": servers.working(servers.log_normal(0.015, 0.040)), "partner": servers.trickling(4.2, 0.2)}
+    dripping = ["incident.drip.from=0s", "incident.drip.latency=4.2s", "service.partner.latency=0s"]
     quotes = {"pages": (0, 0.040), "quotes": (0.015, 0.250)}
     chain = {"catalog": servers.working(lambda: 0.09), "payments": servers.working(lambda: 0.6), "shipping": servers.Unreachable()}
     recipe = ["service.catalog.latency=90ms", "service.payments.latency=600ms", "incident.hang.kind=unreachable",

@@ -146,7 +146,7 @@ void ControlPanel::addFirst(const Address& address) {
     // New widgets join the end of the tab order, and these belong before the switches under them.
     QWidget* previous = healthy_->previousInFocusChain();
     for (QWidget* part : control->findChildren<QWidget*>())
-        if (part->focusPolicy() != Qt::NoFocus) {
+        if (part->focusPolicy() != Qt::NoFocus && part->window() == window()) { // Not a drop-down list.
             while (previous->focusPolicy() == Qt::NoFocus)
                 previous = previous->previousInFocusChain();
             setTabOrder(std::exchange(previous, part), part);
