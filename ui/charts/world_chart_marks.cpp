@@ -15,7 +15,7 @@ void drawLabel(QPainter& painter, const Theme& theme, const QRect& box, const QS
     backing.setAlpha(235);
     painter.fillRect(box, backing);
     painter.setPen(colour);
-    painter.drawText(box, Qt::AlignCenter, text);
+    painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
 }
 
 double valueAt(const Curve& curve, double along) {

@@ -44,7 +44,7 @@ private:
     QLabel* summary_ = plainLabel({}, true);
     QProgressBar* progress_ = new QProgressBar;
     QPushButton* use_ = nullptr;
-    BackgroundTask task_{BackgroundTask::Urgency::Spare};
+    BackgroundTask task_{BackgroundTask::Urgency::Awaited};
 };
 
 } // namespace lab

@@ -33,7 +33,7 @@ void BackgroundTask::start(Work work) {
     if (!running_) {
         launchWaiting();
         emit busyChanged(true);
-    } else if (urgency_ == Urgency::Spare) {
+    } else if (urgency_ != Urgency::Frame) {
         cancelRunning();
     } else if (!patience_.isActive()) {
         patience_.start();

@@ -20,8 +20,9 @@ class BackgroundTask : public QObject {
 
 public:
     enum class Urgency : std::uint8_t {
-        Frame, ///< Brief work may finish although newer work waits, so that a fast drag still shows something.
-        Spare  ///< Uses only the processor time that nothing else wants.
+        Frame,   ///< Brief work may finish although newer work waits, so that a fast drag still shows something.
+        Awaited, ///< Newer work cancels it. The user waits for it, so other programs must not starve it.
+        Spare    ///< The same, but it uses only the processor time that nothing else wants.
     };
 
     class Context {

@@ -72,7 +72,7 @@ private:
     bool isOwnWork_ = false;
     bool saveFailed_ = false;
     QTimer judging_;
-    BackgroundTask task_{BackgroundTask::Urgency::Spare};
+    BackgroundTask task_{BackgroundTask::Urgency::Awaited};
 };
 
 } // namespace lab

@@ -26,7 +26,7 @@ public:
     }
 
     std::string next() {
-        const QByteArray bytes = file_.read(qint64{1} << 18U);
+        const QByteArray bytes = file_.read(qint64{1} << 15U);
         if (file_.error() != QFile::NoError)
             fail(file_, "read");
         requireWithinLimit(done_ += bytes.size());

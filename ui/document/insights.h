@@ -33,7 +33,7 @@ private:
     std::vector<Finding> findings_;
     QString error_;
     QTimer delay_;
-    BackgroundTask task_{BackgroundTask::Urgency::Spare};
+    BackgroundTask task_{BackgroundTask::Urgency::Awaited};
 };
 
 } // namespace lab

@@ -173,7 +173,8 @@ RecentSuccess recentSuccessOf(const TimeSeries& series, Time now) {
             all += rate;
             good += succeeded(outcome) ? rate : 0;
         }
-    return {all > 0 ? std::optional(100 * good / all) : std::nullopt, slice * window};
+    // Dividing first makes "none failed" exactly 100.
+    return {all > 0 ? std::optional(100 * (good / all)) : std::nullopt, slice * window};
 }
 
 Steps stepsOf(const World& world, const Address& address) {

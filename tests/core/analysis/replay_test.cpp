@@ -53,6 +53,19 @@ private slots:
         QCOMPARE(db.flags.at(0).text, "read timeout");
     }
 
+    void withNoFailureTheRecentRateIsExactlyAHundred() {
+        const Worlds run(builtIn("mercado"));
+        const Focus focus = naturalFocus(run.beforeRun, run.scenario, run.graph);
+        for (const Time horizon : {5500 * millisecond, 7 * second, 9300 * millisecond}) {
+            const TimeSeries series =
+                timeSeriesOf(run.afterRun, run.scenario.world(Side::After), run.graph, focus, horizon);
+            for (Time now = second; now < 5 * second; now += 50 * millisecond) {
+                const auto [rate, period] = recentSuccessOf(series, now);
+                QVERIFY(rate == 100.0);
+            }
+        }
+    }
+
     void theChartsAgreeWithTheTable() {
         const Worlds run(builtIn("mercado"));
         const Focus focus = naturalFocus(run.beforeRun, run.scenario, run.graph);
