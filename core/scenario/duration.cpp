@@ -40,7 +40,8 @@ Time parseDuration(std::string_view text) {
         throw InputError(fmt::format("\"{}\" has an unknown unit; use us, ms, s or min", typed));
     const Time duration = toTime(number * static_cast<double>(*unit));
     if (duration > longestDuration)
-        throw InputError(fmt::format("{} is past the limit of {} for a time", typed, describeDuration(longestDuration)));
+        throw InputError(
+            fmt::format("{} is past the limit of {} for a time", typed, describeDuration(longestDuration)));
     return duration;
 }
 

@@ -129,7 +129,8 @@ std::optional<std::string> pathFault(const Path& path) {
         return std::nullopt;
     std::vector<std::string> known;
     if (section == Section::Run)
-        known = {"format", "title", "about", "traffic", "service", "call", "incident", "after", "change", "view", "lesson"};
+        known = {"format",   "title", "about",  "traffic", "service", "call",
+                 "incident", "after", "change", "view",    "lesson"};
     for (const Setting& setting : settings())
         if (setting.section() == section) {
             known.emplace_back(setting.key);

@@ -41,7 +41,8 @@ private:
     void readFormat() const {
         const toml::node* node = root_.get("format");
         if (!node)
-            refuse(root_, {"format"}, fmt::format("this key is missing; a scenario starts with format = {}", formatVersion));
+            refuse(root_, {"format"},
+                   fmt::format("this key is missing; a scenario starts with format = {}", formatVersion));
         const double version = readAt(*node, {"format"}, [&] { return readNumber(*node); });
         if (version > formatVersion)
             refuse(*node, {"format"},
@@ -132,7 +133,8 @@ private:
                 return readText(name);
             };
         };
-        view.sliders = record.each("sliders", [&](const toml::node& path) { return parseAddress(system(), readText(path)); });
+        view.sliders =
+            record.each("sliders", [&](const toml::node& path) { return parseAddress(system(), readText(path)); });
         view.fromPlayhead = record.optional("from_playhead", readSwitch);
         view.pool = record.optional("pool", nameOf(Section::Service, "threads"));
         view.traffic = record.optional("traffic", nameOf(Section::Traffic, "to"));

@@ -36,7 +36,8 @@ void TomlText::set(const Path& path, const std::string& value) {
     }
     remove(path);
     // A plain value where a table is needed, such as breaker = "none", has to make way.
-    if (const Statement* parent = find(slice(path, 0, path.size() - 1)); parent && parent->kind == Statement::Kind::Plain)
+    if (const Statement* parent = find(slice(path, 0, path.size() - 1));
+        parent && parent->kind == Statement::Kind::Plain)
         apply({{parent->value, "{}"}});
     insert(path, value);
 }
@@ -152,7 +153,8 @@ TextSpan TomlText::removalSpan(const Statement& statement) const {
         return {before > 0 && text_[before - 1] == ',' ? before - 1 : before, span.end};
     }
     span = {before, std::min(text_.find('\n', span.end), text_.size() - 1) + 1};
-    if (statement.kind == Statement::Kind::Header && std::string_view(text_).substr(0, before).ends_with("\n" + newline_))
+    if (statement.kind == Statement::Kind::Header &&
+        std::string_view(text_).substr(0, before).ends_with("\n" + newline_))
         span.begin -= newline_.size();
     return span;
 }

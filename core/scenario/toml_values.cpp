@@ -40,7 +40,8 @@ std::string syntaxAdvice(std::string_view text, int line) {
     std::size_t start = 0;
     for (int skipped = 1; skipped < line && start < text.size(); ++skipped)
         start = std::min(text.find('\n', start), text.size() - 1) + 1;
-    const std::string_view row = trimmed(text.substr(start, std::min<std::size_t>(text.find('\n', start) - start, 300)));
+    const std::string_view row =
+        trimmed(text.substr(start, std::min<std::size_t>(text.find('\n', start) - start, 300)));
     if (row.find("“") != std::string_view::npos || row.find("”") != std::string_view::npos)
         return "curly quotes are not quotes here; type \" in their place";
     bool inValue = false;

@@ -66,7 +66,8 @@ private:
         check("incident", system_.incidents);
         for (const auto& entry : system_.traffics)
             if (system_.services.contains(entry.first))
-                fail({"traffic", entry.first}, "a service has this name too; traffic and services need different names");
+                fail({"traffic", entry.first},
+                     "a service has this name too; traffic and services need different names");
     }
 
     /// Every route of Before, and every override, with the place where it stands.
@@ -145,11 +146,13 @@ private:
     void checkGraph() {
         const Graph graph(scenario_);
         if (graph.links.size() > limits::links) {
-            fail({"service"}, fmt::format("there are {} calls, past the limit of {}", graph.links.size(), limits::links));
+            fail({"service"},
+                 fmt::format("there are {} calls, past the limit of {}", graph.links.size(), limits::links));
             return;
         }
         if (const std::vector<std::string> cycle = graph.findCycle(); !cycle.empty())
-            fail(placeOfCall({cycle[cycle.size() - 2], cycle.back()}), "the calls form a cycle: " + joined(cycle, " → "));
+            fail(placeOfCall({cycle[cycle.size() - 2], cycle.back()}),
+                 "the calls form a cycle: " + joined(cycle, " → "));
         const auto requireLink = [&](const Path& prefix, const Link& link) {
             if (!graph.hasLink(link))
                 fail(prefix + Path{"call", link.caller, link.callee},
