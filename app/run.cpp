@@ -13,9 +13,10 @@ Exit run(const Arguments& arguments) {
     if (arguments.only != "before")
         sides.push_back(Side::After);
     const Comparison table = inFile(toQt(arguments.scenario), [&] {
+        const RunOptions cheapest = optionsFor(probesOf(scenario, graph, options.all), options.range);
         std::vector<Run> runs(sides.size());
         forEachInParallel(sides.size(), {arguments.jobs}, [&](std::size_t index) {
-            runs[index] = simulate(scenario.world(sides[index]), graph, {.range = options.range});
+            runs[index] = simulate(scenario.world(sides[index]), graph, cheapest);
         });
         Comparison result = compare(scenario, graph, sides.front() == Side::Before ? &runs.front() : nullptr,
                                     sides.back() == Side::After ? &runs.back() : nullptr, options);

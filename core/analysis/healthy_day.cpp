@@ -45,7 +45,7 @@ HealthyDay runLongEnough(World world, std::int64_t samples, const CancelFlag* ca
     HealthyDay day{Graph(world.system), {}};
     const auto runFor = [&](double length) {
         world.system.duration = std::max<Time>(1, toTime(length * 1e9));
-        day.run = simulate(world, day.graph, {.callSamples = samples, .cancel = cancel});
+        day.run = simulate(world, day.graph, {.replyTimes = false, .callSamples = samples, .cancel = cancel});
     };
     runFor(seconds);
     // Closed loops and caches make fewer attempts than their rates suggest.

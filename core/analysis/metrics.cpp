@@ -185,6 +185,11 @@ std::vector<Probe> probesOf(const Scenario& scenario, const Graph& graph, bool a
     return probes;
 }
 
+RunOptions optionsFor(std::span<const Probe> probes, TimeRange range, const CancelFlag* cancel) {
+    const auto readsReplies = [](const Probe& probe) { return probe.metric->key.starts_with("reply_"); };
+    return {.range = range, .replyTimes = std::ranges::any_of(probes, readsReplies), .cancel = cancel};
+}
+
 bool hasPool(const Scenario& scenario, const std::string& name) {
     return isEverSet(scenario, addressOf(Section::Service, "threads", name));
 }

@@ -54,7 +54,7 @@ std::vector<Metric::Figure> runPoint(const Sweep& sweep, const Graph& graph, std
     scenario.system.seed += static_cast<std::int64_t>(seed);
     if (const std::optional<Fault> fault = findFault(scenario))
         throw InputError({.key = pathText(fault->path)}, fault->cause);
-    const Run run = simulate(scenario.world(Side::After), graph, {.range = sweep.range, .cancel = cancel});
+    const Run run = simulate(scenario.world(Side::After), graph, optionsFor(sweep.probes, sweep.range, cancel));
     std::vector<Metric::Figure> figures;
     figures.reserve(sweep.probes.size());
     for (const Probe& probe : sweep.probes)
@@ -136,12 +136,14 @@ void addLuck(Comparison& table, const Scenario& scenario, TimeRange range, int s
              const std::function<void(int)>& progress) {
     requireFewRuns(2.0 * seeds);
     const Graph graph(scenario);
+    std::vector<Probe> probes(table.metrics.size());
+    std::ranges::transform(table.metrics, probes.begin(), &MetricRow::probe);
+    const RunOptions options = optionsFor(probes, range, workers.cancel);
     Figures changes(static_cast<std::size_t>(seeds));
     std::atomic<int> done = 0;
     forEachInParallel(changes.size(), workers, [&](std::size_t seed) {
         Scenario reseeded = scenario;
         reseeded.system.seed += static_cast<std::int64_t>(seed);
-        const RunOptions options{.range = range, .cancel = workers.cancel};
         const Run before = simulate(reseeded.world(Side::Before), graph, options);
         const Run after = simulate(reseeded.world(Side::After), graph, options);
         for (const MetricRow& row : table.metrics)

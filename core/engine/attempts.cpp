@@ -53,8 +53,6 @@ LAB_STAGE void Simulation::sendThroughGates(Attempt& attempt) {
 }
 
 LAB_RARE void Simulation::sendHandshake(Attempt& attempt) {
-    // Linux sends a lost handshake again after 1, 3, 7, 15, 31 and 63 s, and gives up at 127 s.
-    constexpr Time systemTimeout = 127 * second;
     const Time waited = now_ - attempt.sent;
     const bool dropped = struckBy(IncidentKind::Unreachable, attempt);
     const Time handshake = attempt.service->plan->handshake.draw(attempt.key, Purpose::Handshake);

@@ -13,7 +13,7 @@ void Simulation::makeCall(const Caller& caller, const RouteStep& step, Key paren
     }
     Attempt& attempt = newAttempt(caller, *step.link, plan, keyOf(parentKey, step.salt));
     if (inFlight)
-        attempt.sibling = std::exchange(*inFlight, &attempt);
+        attempt.join(*inFlight);
     send(attempt);
 }
 
@@ -65,16 +65,15 @@ LAB_RARE void Simulation::abandon(Call& call) {
 void Simulation::release(UserRequest& request) {
     if (--request.holds > 0)
         return;
-    if (!request.commits.services().empty()) [[unlikely]]
+    if (request.commits.any()) [[unlikely]]
         countOrphans(request);
     requests_.give(request);
 }
 
 /// Nothing more can commit for this request.
 LAB_RARE void Simulation::countOrphans(UserRequest& request) {
-    for (const std::uint16_t service : request.commits.services())
-        services_[service].tally.orphanWrites += request.counted && !succeeded(request.outcome) ? 1 : 0;
-    request.commits.clear();
+    const bool orphaned = request.counted && !succeeded(request.outcome);
+    request.commits.drain([&](std::size_t service) { services_[service].tally.orphanWrites += orphaned ? 1 : 0; });
 }
 
 } // namespace lab::engine

@@ -27,7 +27,7 @@ LAB_RARE void Simulation::startGuard(const Caller& caller, const RouteStep& step
         if (caller.depth == 0)
             answerUser(*caller.request, Outcome::Served);
     } else if (inFlight) {
-        guard.sibling = std::exchange(*inFlight, &guard);
+        guard.join(*inFlight);
     }
     if (!guard.policy().hasCache() || !answerFromCache(guard))
         tryRound(guard);

@@ -16,8 +16,8 @@ bool Simulation::strikes(const IncidentPlan& incident, Attempt& attempt) const {
         above = call.caller.parent;
         if (call.kind == Sleeper::Kind::Attempt) {
             auto& waiting = static_cast<Attempt&>(call);
-            waiting.touched = true;
-            above = waiting.callerWaits() ? above : nullptr;
+            // Whatever waits on a marked attempt was marked with it.
+            above = !std::exchange(waiting.touched, true) && waiting.callerWaits() ? above : nullptr;
         }
     }
     return true;

@@ -33,8 +33,9 @@ class Latencies {
 public:
     /// They are counted in batches, since the counts are too many for the processor's cache.
     void add(Time latency) {
-        batch_[batched_] = latency;
-        if (++batched_ == batch_.size()) [[unlikely]]
+        const std::size_t at = batched_++;
+        batch_[at] = latency;
+        if (at == batch_.size() - 1) [[unlikely]]
             countBatch();
     }
 

@@ -13,7 +13,8 @@ class Recorder {
 public:
     Recorder(const RunOptions& options, Time duration)
         : range_(options.range), poolEnd_(std::min(options.range.until, duration)), duration_(duration),
-          callSamples_(options.callSamples), tracing_(options.trace), watching_(tracing_ || callSamples_ > 0) {}
+          callSamples_(options.callSamples), replyTimes_(options.replyTimes), tracing_(options.trace),
+          watching_(tracing_ || callSamples_ > 0) {}
 
     Run finish(std::span<TrafficState> traffics, std::span<ServiceState> services, std::span<LinkState> links,
                Time lastEvent);
@@ -63,10 +64,10 @@ public:
         if (!attempt.counted) [[unlikely]]
             return;
         ServiceTally& tally = attempt.service->tally;
-        if (attempt.stage >= Attempt::Stage::Queued)
+        if (attempt.stage < Attempt::Stage::Queued)
+            tally.rejected += outcome == Outcome::Rejected ? 1 : 0;
+        else if (replyTimes_)
             tally.replies.add(now - attempt.arrived);
-        else if (outcome == Outcome::Rejected)
-            ++tally.rejected;
         if (!attempt.callerWaits() && attempt.holdsSlot())
             addWaste(attempt, now);
     }
@@ -122,6 +123,7 @@ private:
     Time poolEnd_;
     Time duration_;
     std::int64_t callSamples_;
+    bool replyTimes_;
     bool tracing_;
     bool watching_;
     std::map<std::size_t, std::size_t> openSpells_;

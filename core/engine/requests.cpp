@@ -61,10 +61,7 @@ void Simulation::proceed(Attempt& attempt) {
 }
 
 void Simulation::callEnded(Attempt& attempt, Call& call) {
-    Call** place = &attempt.calls;
-    while (*place != &call)
-        place = &(*place)->sibling;
-    *place = call.sibling;
+    call.leaveSiblings();
     if (call.outcome != Outcome::Served) [[unlikely]] {
         if (!succeeded(call.outcome)) {
             finishEarly(attempt, call.outcome, Finish::CallFailed);
@@ -104,7 +101,7 @@ LAB_STAGE void Simulation::succeedWithConsequences(Attempt& attempt) {
 /// Ends a request from any stage, abandoning the calls that it has in flight.
 LAB_STAGE void Simulation::finishEarly(Attempt& attempt, Outcome outcome, Finish why) {
     while (Call* call = attempt.calls) {
-        attempt.calls = call->sibling;
+        call->leaveSiblings();
         abandon(*call);
     }
     attempt.stepAt = never;

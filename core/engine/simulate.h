@@ -19,7 +19,8 @@ inline void throwIfCancelled(const CancelFlag* cancel) {
 }
 
 struct RunOptions {
-    TimeRange range{}; ///< Tallies count the requests that arrived in it, and the pools' time within it.
+    TimeRange range{};      ///< Tallies count the requests that arrived in it, and the pools' time within it.
+    bool replyTimes = true; ///< Of each service. Few tables show them, and they are the costliest tally.
     bool trace = false;
     std::int64_t callSamples = 0; ///< How many successful attempts to measure on each link.
     const CancelFlag* cancel = nullptr;

@@ -153,11 +153,25 @@ struct Call : Sleeper {
     Caller caller;
     Call* nextAnswer = nullptr;
     Call* sibling = nullptr; ///< Among the parent's calls in flight.
+    Call** place = nullptr;  ///< What points to it there, so that it can leave a wide fan-out without a search.
     LinkState* link = nullptr;
     const CallPlan* plan = nullptr;
     std::uint64_t sequence = 0;
 
     const CallPolicy& policy() const { return plan->policy; }
+
+    void join(Call*& calls) {
+        sibling = std::exchange(calls, this);
+        place = &calls;
+        if (sibling)
+            sibling->place = &sibling;
+    }
+
+    void leaveSiblings() const {
+        *place = sibling;
+        if (sibling)
+            sibling->place = place;
+    }
 };
 
 struct Guard : Call {

@@ -9,6 +9,9 @@ namespace lab {
 /// "none", for a setting that is a real number.
 inline constexpr double noNumber = std::numeric_limits<double>::infinity();
 
+/// Linux sends a lost handshake again after 1, 3, 7, 15, 31 and 63 s, and gives up after this long.
+inline constexpr Time systemTimeout = 127 * second;
+
 /// Steps in order; the callees of one step are called in parallel.
 using Route = std::vector<std::vector<std::string>>;
 
@@ -29,7 +32,7 @@ enum class IncidentKind : std::uint8_t {
     Flush
 };
 
-// The table in settings.cpp says what each field means.
+// The table in settings_table.cpp says what each field means.
 
 struct Traffic {
     std::string to;

@@ -15,12 +15,18 @@ public:
         if (service.balance == Balance::Random)
             return luck.below(replicas);
         const std::size_t first = turn_++ % replicas;
+        if (service.balance == Balance::RoundRobin)
+            return first;
+        // Starting the search at the next in turn shares ties out evenly. Nothing beats an idle replica.
         std::size_t best = first;
-        // Starting the search at the next in turn shares ties out evenly.
-        if (service.balance == Balance::LeastBusy)
-            for (std::size_t step = 1; step < replicas; ++step)
-                if (loadOf((first + step) % replicas) < loadOf(best))
-                    best = (first + step) % replicas;
+        std::int64_t least = loadOf(first);
+        for (std::size_t step = 1; step < replicas && least > 0; ++step) {
+            const std::size_t replica = first + step < replicas ? first + step : first + step - replicas;
+            if (const std::int64_t load = loadOf(replica); load < least) {
+                least = load;
+                best = replica;
+            }
+        }
         return best;
     }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <algorithm>
+#include <boost/dynamic_bitset.hpp>
 #include <cstdint>
-#include <vector>
 
 namespace lab {
 
@@ -11,18 +10,26 @@ class Commits {
 public:
     enum class Result : std::uint8_t { First, Duplicate, Skipped };
 
-    Result commit(std::uint16_t service, bool hasKey) {
-        if (std::ranges::find(services_, service) != services_.end())
-            return hasKey ? Result::Skipped : Result::Duplicate;
-        services_.push_back(service);
-        return Result::First;
+    Result commit(std::size_t service, bool hasKey) {
+        if (service >= services_.size())
+            services_.resize(service + 1);
+        if (!services_.test_set(service))
+            return Result::First;
+        return hasKey ? Result::Skipped : Result::Duplicate;
     }
 
-    const std::vector<std::uint16_t>& services() const { return services_; }
-    void clear() { services_.clear(); }
+    bool any() const { return !services_.empty(); }
+
+    /// Hands over each service, and forgets them all.
+    template <class Visit>
+    void drain(Visit visit) {
+        for (std::size_t at = services_.find_first(); at < services_.size(); at = services_.find_next(at))
+            visit(at);
+        services_.clear();
+    }
 
 private:
-    std::vector<std::uint16_t> services_;
+    boost::dynamic_bitset<> services_;
 };
 
 } // namespace lab
