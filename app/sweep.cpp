@@ -36,6 +36,8 @@ Exit sweep(const Arguments& arguments) {
             if (std::ranges::count(plan.axes, axis.address, &Axis::address) > 0)
                 throw InputError("this setting is varied twice");
             plan.axes.push_back(axis);
+            if (!axis.address.setting->isWorld())
+                plan.scenario = plan.scenario.withoutChangesTo(axis.address);
             widest.set(axis.address, axis.values.front());
         });
     // Varying the threads of a service gives it a pool, and so a pool's rows.

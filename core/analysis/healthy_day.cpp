@@ -1,18 +1,39 @@
 #include "core/analysis/healthy_day.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace lab {
 namespace {
 
+/// The share of the run during which a traffic arrives.
+double activeShare(const Traffic& traffic, Time duration) {
+    const Time active = std::max<Time>(0, std::min(traffic.until, duration) - traffic.start);
+    return duration == 0 ? 1 : static_cast<double>(active) / static_cast<double>(duration);
+}
+
+bool everArriveTogether(const System& system) {
+    TimeRange common;
+    for (const auto& [name, traffic] : system.traffics)
+        common = {std::max(common.from, traffic.start), std::min(common.until, traffic.until)};
+    return common.from < common.until;
+}
+
 /// Keeps only what shapes a first attempt on an ordinary day, so that other edits find their measurement cached.
+/// The duration stays only if the traffics take turns, and then it is what their windows are a share of.
 System steadyDay(System system) {
     system.seed = 1;
-    system.duration = 0;
     system.incidents.clear();
+    if (everArriveTogether(system))
+        system.duration = 0;
     for (auto& [name, traffic] : system.traffics) {
-        traffic.start = 0;
-        traffic.until = never;
+        if (system.duration == 0) {
+            traffic.start = 0;
+            traffic.until = never;
+        }
+        // A ramp is there to find a limit, so the ordinary day is its quieter end.
+        if (traffic.rampTo != noNumber && traffic.rampTo > 0 && (traffic.rate == 0 || traffic.rampTo < traffic.rate))
+            traffic.rate = traffic.rampTo;
         traffic.rampTo = noNumber;
     }
     for (auto& [link, policy] : system.calls)
@@ -26,26 +47,58 @@ System steadyDay(System system) {
     return system;
 }
 
-HealthyDay runLongEnough(World world, std::int64_t samples, const CancelFlag* cancel) {
+System stretched(System system, Time duration) {
+    const auto stretch = [&](Time time) {
+        return time >= system.duration ? never
+                                       : toTime(static_cast<double>(time) / static_cast<double>(system.duration) *
+                                                static_cast<double>(duration));
+    };
+    if (system.duration > 0)
+        for (auto& [name, traffic] : system.traffics) {
+            traffic.start = std::min(stretch(traffic.start), duration);
+            traffic.until = stretch(traffic.until);
+        }
+    system.duration = duration;
+    return system;
+}
+
+std::map<std::string, Time> p99sOnPaper(const System& system) {
+    std::map<std::string, Time> p99s;
+    for (const auto& entry : system.traffics) {
+        const std::vector<std::string> reached = servicesReached(system, entry.first);
+        for (const std::string& service : std::views::reverse(reached)) {
+            const Time calls =
+                timeOfRoute(system, entry.first, service, [&](const Link& link) { return p99s.at(link.callee); });
+            p99s[service] = std::max(p99s[service], plus(system.services.at(service).latency.p99(), calls));
+        }
+    }
+    return p99s;
+}
+
+HealthyDay runLongEnough(const System& system, std::int64_t samples, const CancelFlag* cancel) {
     constexpr double mostAttempts = 3e6;
     constexpr double wanted = healthyCalls * 1.03;
     std::map<Link, double> rates;
     double totalRate = 0;
-    for (const auto& [name, traffic] : world.system.traffics)
-        for (const auto& [link, crossings] : crossingsPerRequest(world.system, name)) {
-            rates[link] += crossings * traffic.requestRate();
-            totalRate += crossings * traffic.requestRate();
+    for (const auto& [name, traffic] : system.traffics) {
+        const double rate = traffic.requestRate() * activeShare(traffic, system.duration);
+        for (const auto& [link, crossings] : crossingsPerRequest(system, name)) {
+            rates[link] += crossings * rate;
+            totalRate += crossings * rate;
         }
+    }
     std::erase_if(rates, [](const auto& entry) { return entry.second == 0; });
     double seconds = totalRate > 0 ? mostAttempts / totalRate : 1;
     if (!rates.empty())
         seconds = std::min(
             seconds, wanted / std::ranges::min_element(rates, {}, [](auto& entry) { return entry.second; })->second);
 
-    HealthyDay day{Graph(world.system), {}};
+    HealthyDay day{Graph(system), {}, p99sOnPaper(system)};
+    // When traffics take turns, the first samples alone would miss the later ones.
+    const std::int64_t kept = samples > 0 && system.duration > 0 ? unlimited : samples;
     const auto runFor = [&](double length) {
-        world.system.duration = std::max<Time>(1, toTime(length * 1e9));
-        day.run = simulate(world, day.graph, {.replyTimes = false, .callSamples = samples, .cancel = cancel});
+        day.run = simulate({stretched(system, std::max<Time>(1, toTime(length * 1e9)))}, day.graph,
+                           {.replyTimes = false, .callSamples = kept, .cancel = cancel});
     };
     runFor(seconds);
     // Closed loops and caches make fewer attempts than their rates suggest.
@@ -69,7 +122,9 @@ const LinkTally* HealthyDay::find(const Link& link) const {
 
 Time HealthyDay::replyP99(const Link& link) const {
     const LinkTally* tally = find(link);
-    return tally ? tally->samples.replies.percentile(p99).value_or(0) : 0;
+    if (const std::optional<Time> measured = tally ? tally->samples.replies.percentile(p99) : std::nullopt)
+        return *measured;
+    return onPaper.contains(link.callee) ? onPaper.at(link.callee) : 0;
 }
 
 double HealthyDay::cutShare(const Link& link) const {
@@ -109,7 +164,7 @@ std::shared_ptr<const HealthyDay> HealthyDays::measure(const System& system, std
         return known->day;
     }
     lock.unlock();
-    auto day = std::make_shared<const HealthyDay>(runLongEnough({system}, samples, cancel));
+    auto day = std::make_shared<const HealthyDay>(runLongEnough(system, samples, cancel));
     lock.lock();
     recent_.push_front({system, samples, day});
     if (recent_.size() > remembered)

@@ -15,10 +15,11 @@ inline constexpr std::int64_t healthyCalls = 50'000;
 struct HealthyDay {
     Graph graph;
     Run run;
+    std::map<std::string, Time> onPaper; ///< Each service's p99 plus those of its calls.
 
     /// Null if nothing makes that call.
     const LinkTally* find(const Link& link) const;
-    /// Of the wait for a reply. Zero for a call with no samples.
+    /// Of the wait for a reply. A call with no samples gets its figure on paper.
     Time replyP99(const Link& link) const;
     /// The share of attempts that timed out, from 0 to 1.
     double cutShare(const Link& link) const;

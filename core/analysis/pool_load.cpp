@@ -38,8 +38,8 @@ public:
             const double mostAtOnce =
                 settings.users == unlimited ? noNumber : static_cast<double>(settings.users * settings.batch);
             Node& node = nodes.emplace_back(Node{graph.serviceIndex(name), inSeconds(service.latency.mean()),
-                                                 capped ? deadline : noNumber, visits[name] * settings.requestRate(),
-                                                 mostAtOnce});
+                                                 capped ? deadline : noNumber,
+                                                 visits[name] * settings.peakRequestRate(), mostAtOnce});
             for (const auto& step : system.route(traffic, name)) {
                 auto& calls = node.steps.emplace_back();
                 for (const std::string& callee : step)
@@ -85,7 +85,7 @@ private:
         const CallPolicy& policy = system.policy(link);
         const double silence = seconds(longestWait(system, link, Threat::Silence));
         // A handshake that hangs never gets as far as the read.
-        const double handshakes = inSeconds(std::min({policy.connectTimeout, policy.totalTimeout, 127 * second})) *
+        const double handshakes = inSeconds(std::min({policy.connectTimeout, policy.totalTimeout, systemTimeout})) *
                                   static_cast<double>(policy.retries + 1);
         return {&graph.links[graph.linkIndex(link)],
                 graph.serviceIndex(link.callee),
@@ -175,7 +175,7 @@ std::map<std::string, PoolLoad> worstPoolLoads(const System& system, Threat thre
 double callRate(const System& system, const Link& link) {
     double rate = 0;
     for (const auto& [name, traffic] : system.traffics)
-        rate += crossingsPerRequest(system, name)[link] * traffic.requestRate();
+        rate += crossingsPerRequest(system, name)[link] * traffic.peakRequestRate();
     return rate;
 }
 

@@ -15,23 +15,30 @@ Time longestAttempt(const System& system, const Link& link, Threat threat) {
     const CallPolicy& policy = system.policy(link);
     if (threat == Threat::Trickle)
         return policy.totalTimeout;
-    const Time handshake = std::max(127 * second, plus(63 * second, system.services.at(link.callee).connect.p99()));
+    const Time handshake = std::max(systemTimeout, plus(63 * second, system.services.at(link.callee).connect.p99()));
     const Time connecting = threat == Threat::Silence ? 0 : std::min(policy.connectTimeout, handshake);
     return std::min(policy.totalTimeout, plus(connecting, policy.readTimeout));
 }
 
-/// The time that a route's calls take, one step after another.
-template <class TimeOfCall>
-Time timeOfRoute(const System& system, const std::string& traffic, const std::string& service, TimeOfCall timeOfCall) {
-    Time total = 0;
-    for (const auto& step : system.route(traffic, service)) {
-        Time slowest = 0;
-        for (const std::string& callee : step)
-            if (const Link link{service, callee}; !system.policy(link).deferred)
-                slowest = std::max(slowest, timeOfCall(link));
-        total = plus(total, slowest);
+/// The longest backoff before a retry, counted from 0.
+Time longestBackoff(const CallPolicy& policy, std::int64_t retry) {
+    const double growth = policy.jitter == Jitter::Decorrelated ? std::pow(3, retry + 1) : std::pow(2, retry);
+    return policy.backoff == 0 ? 0 : std::min(scaled(policy.backoff, growth), policy.backoffCap);
+}
+
+/// `clip_read` cuts reads short, but a backoff that began with time `left` is waited out.
+Time clippedWait(const CallPolicy& policy, Time left) {
+    Time elapsed = 0;
+    Time longest = 0;
+    for (std::int64_t retry = 0; retry < policy.retries && left > 0; ++retry) {
+        const Time backoff = longestBackoff(policy, retry);
+        elapsed = plus(elapsed, policy.limit());
+        longest = std::max(longest, plus(std::min(elapsed, left), backoff));
+        elapsed = plus(elapsed, backoff);
+        if (policy.jitter == Jitter::None && backoff >= left)
+            break;
     }
-    return total;
+    return longest;
 }
 
 /// A service's own work with the scenario's slow incidents at their worst. `extent` reads a distribution's far end.
@@ -118,6 +125,12 @@ private:
     std::string reason_;
 };
 
+/// What a call takes once the budget has cut its `wait` to `allowed`. A fallback still runs after the cut.
+Time waitWithinBudget(const Service& caller, const CallPolicy& policy, Time allowed, Time wait) {
+    const Time attempts = caller.budget == Budget::ClipRead ? std::max(allowed, clippedWait(policy, allowed)) : allowed;
+    return std::min(wait, plus(attempts, policy.fallback.isNone() ? 0 : policy.fallback.p99()));
+}
+
 void addSegments(ChainBudget& chain, const System& system, const HealthyDay* healthy) {
     const Service& service = system.services.at(chain.service);
     const Time received = service.budget == Budget::Ignore ? never : deadlineSent(system, chain.traffic);
@@ -141,7 +154,8 @@ void addSegments(ChainBudget& chain, const System& system, const HealthyDay* hea
             const Time wanted = wait == never && callsEnd != never ? std::max(allowed, healthyP99) : wait;
             chain.segments.push_back({callee, link, lane++, start, wanted, clippedStart, allowed, healthyP99});
             chain.course = std::max(chain.course, plus(start, wanted));
-            chain.clipped = std::max(chain.clipped, plus(clippedStart, allowed));
+            const Time end = plus(clippedStart, waitWithinBudget(service, system.policy(link), allowed, wait));
+            chain.clipped = std::max(chain.clipped, service.budget == Budget::Enforce ? std::min(end, received) : end);
         }
     }
     Time slowestHandshake = 0;
@@ -150,7 +164,7 @@ void addSegments(ChainBudget& chain, const System& system, const HealthyDay* hea
              timeOfRoute(system, chain.traffic, chain.service, [&](const Link& link) {
                  const CallPolicy& policy = system.policy(link);
                  slowestHandshake =
-                     std::max(slowestHandshake, std::min({policy.connectTimeout, policy.totalTimeout, 127 * second}));
+                     std::max(slowestHandshake, std::min({policy.connectTimeout, policy.totalTimeout, systemTimeout}));
                  return longestWait(system, link, Threat::HungHandshake);
              }));
     const Time cap = service.budget == Budget::Enforce ? received : plus(callsEnd, slowestHandshake);
@@ -192,10 +206,8 @@ Time longestWait(const System& system, const Link& link, Threat threat) {
     const Time attempt = longestAttempt(system, link, threat);
     const Time round = plus(attempt, policy.hedgeAfter <= attempt && attempt != never ? policy.hedgeAfter : 0);
     Time total = times(round, policy.retries + 1);
-    const bool decorrelated = policy.jitter == Jitter::Decorrelated;
-    Time wait = times(policy.backoff, decorrelated ? 3 : 1);
-    for (std::int64_t retry = 0; retry < policy.retries; ++retry, wait = times(wait, decorrelated ? 3 : 2))
-        total = plus(total, std::min(wait, policy.backoffCap));
+    for (std::int64_t retry = 0; retry < policy.retries; ++retry)
+        total = plus(total, longestBackoff(policy, retry));
     if (policy.fallback.isNone())
         return total;
     return plus(total, threat == Threat::Trickle ? policy.fallback.longest() : policy.fallback.p99());

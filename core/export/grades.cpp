@@ -56,7 +56,11 @@ Grades grade(const std::vector<std::string>& files, const GradeSources& sources,
     Grades grades{{{"file", "lesson", "status", "score", "out_of"}}};
     for (std::size_t point = 1; point <= mostPoints; ++point)
         grades.sheet.header.push_back(fmt::format("point_{}", point));
-    grades.sheet.header.insert(grades.sheet.header.end(), questions.begin(), questions.end());
+    for (std::string id : questions) {
+        while (std::ranges::count(grades.sheet.header, id) > 0)
+            id.insert(0, "answer_");
+        grades.sheet.header.push_back(id);
+    }
     for (std::size_t index = 0; index < all.size(); ++index) {
         Marked& marked = all[index];
         const auto score = std::ranges::count_if(marked.points, &Verdict::met);

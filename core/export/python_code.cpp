@@ -27,7 +27,8 @@ public:
 
     std::string generate() const {
         // Names reach the code only as string literals, which TOML and Python escape alike.
-        std::string code = fmt::format("# Written by Timeout Lab from {}: {} as {} handles it.\n",
+        // They start on the third line, since Python would take "Geocoding: maps" above it for the file's encoding.
+        std::string code = fmt::format("# Written by Timeout Lab.\n#\n# {}: {} as {} handles it.\n",
                                        quotedText(file_.title), quotedText(traffic_), quotedText(caller_));
         code += limitations();
         code += enforced_ ? python::asyncImports : python::requestsImports;
@@ -79,6 +80,9 @@ private:
             note(addressOf(Section::Service, key, caller_), "set this in the server that runs the code");
         if (deadline_ == never)
             note(addressOf(Section::Traffic, "deadline", traffic_), "the client's own; this service ignores it");
+        for (const Setting& setting : settings())
+            if (setting.section() == Section::Call)
+                note({&setting, traffic_, caller_}, "the client's own; set this where the service is called");
         for (const std::string& callee : calleesOf(route_)) {
             const Link link{caller_, callee};
             if (!enforced_)

@@ -10,6 +10,11 @@
 namespace lab {
 namespace {
 
+std::string defaultText(const Setting& setting) {
+    const Value value = defaultOf(setting);
+    return std::holds_alternative<bool>(value) ? tomlText(setting, value) : describeValue(setting, value);
+}
+
 std::string valuesOf(const Setting& setting) {
     constexpr std::array<std::string_view, 8> names{"duration", "whole number", "number",  "true or false",
                                                     "",         "name",         "latency", "list of services"};
@@ -29,7 +34,7 @@ std::string settingsTable(Section section) {
                               setting.key == "route";
         text += fmt::format("| `{}{}` | {} | {} | {} | {} |\n", setting.key, setting.key == "route" ? ".SERVICE" : "",
                             setting.isWorld() ? "world" : "defence", valuesOf(setting),
-                            required ? "" : describeValue(setting, defaultOf(setting)), setting.help);
+                            required ? "" : defaultText(setting), setting.help);
     }
     return text;
 }

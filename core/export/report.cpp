@@ -66,9 +66,18 @@ void addCoursework(Report& report, const ScenarioFile& file, const Lesson& lesso
         report.blocks.insert(report.blocks.end(), {Report::Heading{"Justification, in the student's words"}, answers});
 }
 
+std::string commandFor(const TableOptions& options) {
+    std::string command = "timeout-lab run scenario.toml";
+    command += options.healthy ? " --healthy" : "";
+    command += options.range.from > 0 ? " --from " + formatDuration(options.range.from) : "";
+    command += options.range.until != never ? " --until " + formatDuration(options.range.until) : "";
+    return command + (options.all ? " --all" : "");
+}
+
 } // namespace
 
-Report reportOf(const ScenarioFile& file, const Comparison& table, const Lesson* lesson, HealthyDays& days) {
+Report reportOf(const ScenarioFile& file, const Comparison& table, const TableOptions& options, const Lesson* lesson,
+                HealthyDays& days) {
     using Heading = Report::Heading;
     using Paragraph = Report::Paragraph;
     const Evidence evidence(file.scenario.finalAfter(), days, nullptr);
@@ -102,10 +111,9 @@ Report reportOf(const ScenarioFile& file, const Comparison& table, const Lesson*
     Sheet settings{{"setting", "unit", "before", "after"}};
     for (const SettingRow& row : table.settings)
         settings.rows.push_back({row.name, row.unit, row.before, row.after});
-    report.blocks.insert(report.blocks.end(),
-                         {Heading{"To reproduce it", true}, settings,
-                          Paragraph{"Save this as scenario.toml, and run: timeout-lab run scenario.toml"},
-                          Report::Listing{file.text}});
+    report.blocks.insert(report.blocks.end(), {Heading{"To reproduce it", true}, settings,
+                                               Paragraph{"Save this as scenario.toml, and run: " + commandFor(options)},
+                                               Report::Listing{file.text}});
     return report;
 }
 

@@ -29,8 +29,9 @@ struct Report {
     std::vector<Block> blocks{};
 };
 
-/// `lesson` may be null. The runs are those of `table`.
-Report reportOf(const ScenarioFile& file, const Comparison& table, const Lesson* lesson, HealthyDays& days);
+/// `lesson` may be null. The runs are those of `table`, which was made with `options`.
+Report reportOf(const ScenarioFile& file, const Comparison& table, const TableOptions& options, const Lesson* lesson,
+                HealthyDays& days);
 
 /// Gives the address of a chart's picture.
 using ChartSource = std::function<std::string(Report::Chart)>;

@@ -56,6 +56,14 @@ std::optional<NumberCell> splitNumber(std::string_view cell) {
     return unit ? std::optional(NumberCell{digits, unit}) : std::nullopt;
 }
 
+bool isOneOf(std::string_view cell, std::initializer_list<std::string_view> words) {
+    return std::ranges::count(words, lowered(cell)) > 0;
+}
+
+bool isBlank(std::string_view cell) {
+    return isOneOf(cell, {"", "-", "na", "n/a", "#n/a", "null"});
+}
+
 NumberStyle::NumberStyle(const std::vector<std::string_view>& samples, bool commaIsUsual, std::optional<char> given)
     : mark_(given), commaIsUsual_(commaIsUsual) {
     for (auto sample = samples.begin(); sample != samples.end() && !mark_; ++sample)

@@ -15,6 +15,11 @@ struct NumberCell {
 /// Nothing, unless the cell looks like a number in some locale.
 std::optional<NumberCell> splitNumber(std::string_view cell);
 
+/// Ignoring case. The words are in lower case.
+bool isOneOf(std::string_view cell, std::initializer_list<std::string_view> words);
+/// Empty, or one of the ways to write "no value".
+bool isBlank(std::string_view cell);
+
 /// How one column writes its numbers.
 class NumberStyle {
 public:

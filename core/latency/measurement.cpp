@@ -57,7 +57,7 @@ std::string Measurement::describe(Share share) const {
 
 Latency Measurement::toLatency() const {
     Latency latency{Latency::Shape::Measured};
-    // A histogram takes each bucket's upper end, so that a timeout chosen from it errs on the safe side.
+    // A histogram takes each bucket's upper end, which errs on the safe side. The last has none, and a note says so.
     for (const double share :
          {0.0,  0.01, 0.05, 0.1,   0.2,  0.3,   0.4,   0.5,   0.6,   0.7,   0.8,    0.85,   0.9,    0.925,   0.95,
           0.96, 0.97, 0.98, 0.985, 0.99, 0.993, 0.995, 0.997, 0.998, 0.999, 0.9995, 0.9998, 0.9999, 0.99999, 1.0}) {

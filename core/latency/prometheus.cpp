@@ -122,6 +122,13 @@ void readPrometheus(std::string_view text, Measurement& result) {
     result.notes.emplace_back(
         "A histogram gives a range for each percentile, and the scenario takes its upper end. It does "
         "not say which requests failed.");
+    const auto& lastFinite = result.buckets[result.buckets.size() - 2];
+    if (const std::int64_t beyond = result.count() - lastFinite.cumulative; beyond > 0)
+        result.notes.push_back(fmt::format(
+            "{0} % of requests took longer than the last bucket, and the scenario gives them its {1}. The real tail is "
+            "longer: add buckets above {1} before you choose a timeout from this.",
+            formatNumber(100.0 * static_cast<double>(beyond) / static_cast<double>(result.count())),
+            describeDuration(lastFinite.upper)));
 }
 
 } // namespace lab::latency

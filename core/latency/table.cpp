@@ -1,5 +1,6 @@
 #include "core/latency/cell_number.h"
 #include "core/latency/csv_rows.h"
+#include "core/latency/failure_marks.h"
 #include "core/latency/formats.h"
 #include "core/latency/table_layout.h"
 #include "core/scenario/input_error.h"
@@ -57,15 +58,6 @@ Tool recognise(const TableLayout& layout) {
             .error = layout.find({"error", "failed"})};
 }
 
-bool isOneOf(std::string_view cell, std::initializer_list<std::string_view> words) {
-    return std::ranges::count(words, lowered(cell)) > 0;
-}
-
-/// With the words that spreadsheets in other languages put in the place of false.
-bool isFalse(std::string_view cell) {
-    return cell != "true" && isOneOf(cell, {"false", "0", "no", "falsch", "faux", "falso", "onwaar"});
-}
-
 class TableReader {
 public:
     TableReader(const TableLayout& layout, Measurement& result)
@@ -95,35 +87,28 @@ public:
         return unitsInCells || settleUnit(result_, named ? named : tool_.unit).has_value();
     }
 
+    /// A spreadsheet's closing rows would otherwise become the slowest requests. An endpoint may be called "sum" or
+    /// "count" too, so such rows wait until it is clear whether anything follows them.
     void take(CsvRows::Row row, int line) {
-        const auto cell = [&](Column column) {
-            return column && *column < row.size() ? row[*column] : std::string_view();
-        };
-        if (rowsSeen_++ < layout_.rowsToSkip || (tool_.metric && !isK6Duration(cell(tool_.metric))))
+        constexpr std::size_t mostClosingRows = 20;
+        if (rowsSeen_++ < layout_.rowsToSkip)
             return;
-        if (cell(tool_.message).starts_with("Number of samples in transaction") &&
-            cell(tool_.label) != result_.read.label) {
-            ++transactions_;
+        const Summary summary = summaryIn(row);
+        if (summary == Summary::Surely) {
+            ++summaries_;
             return;
         }
-        const std::optional<NumberCell> number = splitNumber(cell(column_));
-        if ((!number &&
-             (cell(column_) == result_.read.column || row[0].starts_with('#') || row[0].starts_with("```"))) ||
-            isSummary(row))
-            return;
-        if (tool_.label && labels_.size() < 1000 && !labels_.contains(cell(tool_.label)))
-            labels_.emplace(cell(tool_.label));
-        if (!result_.read.label.empty() && cell(tool_.label) != result_.read.label)
-            return;
-        if (hasFailed(cell(tool_.success), cell(tool_.status), cell(tool_.error)))
-            ++result_.failed;
-        else if (!number && isOneOf(cell(column_), {"", "-", "na", "n/a", "#n/a", "null"}))
-            ++blanks_;
+        if (summary == Summary::None || closing_.size() == mostClosingRows)
+            takeClosingRows();
+        if (summary == Summary::None)
+            takeRequest(row, line);
         else
-            addSample(number, cell(column_), line);
+            closing_.emplace_back(std::vector<std::string>(row.begin(), row.end()), line);
     }
 
     void finish() {
+        if (!added_ && result_.failed == 0)
+            takeClosingRows();
         result_.labels.assign(labels_.begin(), labels_.end());
         if (const std::string& label = result_.read.label; !label.empty() && result_.failed == 0 && !added_)
             throw InputError(fmt::format("no row has the label \"{}\"{}", label, suggestion(label, result_.labels)));
@@ -132,6 +117,11 @@ public:
         if (transactions_ > 0)
             result_.notes.push_back(
                 fmt::format("{} transaction rows repeat their children, and were left out.", transactions_));
+        if (const std::size_t count = summaries_ + closing_.size(); count > 0)
+            result_.notes.push_back(fmt::format("{} rows are totals or averages, and were left out.", count));
+        if (const std::vector<std::string> marks = marks_.unknown(); !marks.empty())
+            result_.notes.push_back(fmt::format("Rows marked {} do not say that they failed, and count as successes.",
+                                                listed(marks, "or")));
         if (blanks_ > 0)
             result_.notes.push_back(fmt::format("{} rows have no latency, and were left out.", blanks_));
     }
@@ -142,19 +132,49 @@ private:
         return metric.size() == wanted.size() && (metric == wanted || lowered(metric) == wanted);
     }
 
-    /// A spreadsheet's closing row would otherwise become the slowest request.
-    static bool isSummary(CsvRows::Row row) {
-        return row.size() > 1 && !row[0].empty() && row[0][0] > '9' && row[0].size() <= 7 &&
-               isOneOf(row[0], {"total", "totals", "sum", "average", "mean"});
+    enum class Summary : std::uint8_t { None, Perhaps, Surely };
+
+    Summary summaryIn(CsvRows::Row row) const {
+        if (row.size() < 2 || row[0].empty() || row[0][0] <= '9' || row[0].size() > 11 || row[0] == result_.read.label)
+            return Summary::None;
+        const std::string_view word = row[0];
+        if (isOneOf(word, {"total", "totals", "subtotal", "grand total", "average"}))
+            return Summary::Surely;
+        return isOneOf(word, {"sum", "mean", "avg", "median", "min", "minimum", "max", "maximum", "count", "stdev"})
+                   ? Summary::Perhaps
+                   : Summary::None;
     }
 
-    static bool hasFailed(std::string_view success, std::string_view status, std::string_view error) {
-        if ((!success.empty() && isFalse(success)) || (!error.empty() && !isFalse(error)))
-            return true;
-        if (status.empty() || (status.size() == 3 && status[0] == '2'))
-            return false;
-        const std::optional<double> code = parseNumber(status);
-        return code ? *code >= 400 : isOneOf(status, {"error", "fail", "failed", "failure", "timeout", "ko"});
+    void takeClosingRows() {
+        for (const auto& [cells, line] : closing_)
+            takeRequest(std::vector<std::string_view>(cells.begin(), cells.end()), line);
+        closing_.clear();
+    }
+
+    void takeRequest(CsvRows::Row row, int line) {
+        const auto cell = [&](Column column) {
+            return column && *column < row.size() ? row[*column] : std::string_view();
+        };
+        if (tool_.metric && !isK6Duration(cell(tool_.metric)))
+            return;
+        if (cell(tool_.message).starts_with("Number of samples in transaction") &&
+            cell(tool_.label) != result_.read.label) {
+            ++transactions_;
+            return;
+        }
+        const std::optional<NumberCell> number = splitNumber(cell(column_));
+        if (!number && (cell(column_) == result_.read.column || row[0].starts_with('#') || row[0].starts_with("```")))
+            return;
+        if (tool_.label && labels_.size() < 1000 && !labels_.contains(cell(tool_.label)))
+            labels_.emplace(cell(tool_.label));
+        if (!result_.read.label.empty() && cell(tool_.label) != result_.read.label)
+            return;
+        if (marks_.hasFailed(cell(tool_.success), cell(tool_.status), cell(tool_.error)))
+            ++result_.failed;
+        else if (!number && isBlank(cell(column_)))
+            ++blanks_;
+        else
+            addSample(number, cell(column_), line);
     }
 
     void addSample(const std::optional<NumberCell>& number, std::string_view text, int line) {
@@ -205,6 +225,9 @@ private:
     std::size_t column_ = 0;
     NumberStyle style_{{}, false, std::nullopt};
     std::set<std::string, std::less<>> labels_;
+    FailureMarks marks_;
+    std::vector<std::pair<std::vector<std::string>, int>> closing_;
+    std::size_t summaries_ = 0;
     std::size_t rowsSeen_ = 0;
     std::int64_t transactions_ = 0;
     std::int64_t blanks_ = 0;

@@ -47,6 +47,18 @@ std::size_t widthOf(const std::vector<Row>& rows) {
     return commonest(rows, [](const Row& row) { return row.size(); });
 }
 
+/// The columns that hold a number in most rows that have any.
+std::vector<std::size_t> numberColumns(const std::vector<Row>& rows) {
+    std::vector<std::size_t> columns;
+    const std::ptrdiff_t withNumbers = std::ranges::count_if(rows, hasNumber);
+    for (std::size_t column = 0, width = widthOf(rows); column < width; ++column)
+        if (2 * std::ranges::count_if(rows,
+                                      [&](const Row& row) { return column < row.size() && isNumber(row[column]); }) >
+            withNumbers)
+            columns.push_back(column);
+    return columns;
+}
+
 /// Lines such as "12,5" are one column with decimal commas, unless a header right above them names two.
 bool isOneColumn(const std::vector<Row>& unsplit, const std::vector<Row>& split) {
     const auto firstNumber = std::ranges::find_if(unsplit, hasNumber);
@@ -76,17 +88,27 @@ TableLayout::TableLayout(std::string_view head) {
         }
     // The header is the last row of words before the data, and a title has fewer cells than the data does.
     const std::size_t filled = commonest(rows, filledCells);
-    const auto isData = [&](const Row& row) { return hasNumber(row) && 2 * filledCells(row) > filled; };
+    const std::vector<std::size_t> numbers = numberColumns(rows);
+    const auto allNumberCells = [&](const Row& row, auto test) {
+        return !numbers.empty() && numbers.back() < row.size() &&
+               std::ranges::all_of(numbers, [&](std::size_t column) { return test(row[column]); });
+    };
+    const auto isData = [&](const Row& row) {
+        return hasNumber(row) && (2 * filledCells(row) > filled || allNumberCells(row, isNumber));
+    };
+    // A request that failed may have no figures at all.
+    const auto isGap = [&](const Row& row) { return !hasNumber(row) && allNumberCells(row, isBlank); };
     const auto isHeader = [&](const Row& row) {
-        return !hasNumber(row) && filledCells(row) + 1 >= filled && 2 * filledCells(row) >= filled;
+        return !hasNumber(row) && !isGap(row) && filledCells(row) + 1 >= filled && 2 * filledCells(row) >= filled;
     };
     const auto top = rows.begin() + std::min<std::ptrdiff_t>(20, std::ssize(rows));
     // A row of units may stand between the two.
     const auto dataAfter = [&](auto row) {
-        return filled > 1 && rows.end() - row > 2 && !hasNumber(row[1]) ? row + 2 : row + 1;
+        return filled > 1 && rows.end() - row > 2 && !hasNumber(row[1]) && !isGap(row[1]) ? row + 2 : row + 1;
     };
     const auto headsData = [&](auto row) {
-        return isHeader(*row) && dataAfter(row) != rows.end() && isData(*dataAfter(row)) &&
+        const auto next = isHeader(*row) ? std::find_if_not(dataAfter(row), rows.end(), isGap) : rows.end();
+        return next != rows.end() && isData(*next) &&
                (dataAfter(row) == row + 1 || filledCells(*row) >= filledCells(row[1]));
     };
     auto header = rows.begin();

@@ -100,11 +100,21 @@ std::string answerTo(const Judge& judge, const std::string& id) {
 /// The number of the chosen option counted from 1, or the typed number without its unit.
 double answer(Judge& judge, const Arguments& arguments, std::size_t /*seed*/) {
     const std::string text = answerTo(judge, arguments[0]);
-    const std::vector<std::string>& choices = judge.lesson.findQuestion(arguments[0])->choices;
-    if (const auto chosen = std::ranges::find(choices, text); chosen != choices.end())
-        return static_cast<double>(chosen - choices.begin() + 1);
-    return parseNumber(replaced(std::string(trimmed(text.substr(0, text.find_last_of("0123456789") + 1))), ",", "."))
-        .value_or(missing);
+    const Question& question = *judge.lesson.findQuestion(arguments[0]);
+    if (const auto chosen = std::ranges::find(question.choices, text); chosen != question.choices.end())
+        return static_cast<double>(chosen - question.choices.begin() + 1);
+    const std::string digits(trimmed(text.substr(0, text.find_last_of("0123456789") + 1)));
+    const std::optional<double> decimal = parseNumber(replaced(digits, ",", "."));
+    const std::optional<double> grouped = parseNumber(replaced(digits, ",", ""));
+    if (!decimal || !grouped || digits.size() < 5 || digits[digits.size() - 4] != ',')
+        return decimal.value_or(grouped.value_or(missing));
+    // 2,364 has two readings, and the student is given the better one.
+    double wanted = *decimal;
+    fillTerms(question.worked, [&](const Term& term) {
+        wanted = term.name == "answer" ? wanted : judge.valueOf(term, 0);
+        return "";
+    });
+    return std::abs(*grouped - wanted) < std::abs(*decimal - wanted) ? *grouped : *decimal;
 }
 
 double words(Judge& judge, const Arguments& arguments, std::size_t /*seed*/) {

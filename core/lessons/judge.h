@@ -33,9 +33,9 @@ public:
     std::shared_ptr<const HealthyDay> healthyDay() { return days_.unlimited(after, cancel_); }
     std::shared_ptr<const HealthyDay> limitedDay() { return days_.limited(after, cancel_); }
 
-private:
     double valueOf(const Term& term, std::size_t seed);
 
+private:
     HealthyDays& days_;
     const CancelFlag* cancel_;
     std::map<std::pair<Day, std::size_t>, Run> runs_;

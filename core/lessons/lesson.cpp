@@ -88,12 +88,9 @@ private:
     }
 
     Override readAssignment(const toml::node& node) const {
-        const std::string text = readText(node);
-        const std::size_t equals = text.find('=');
-        if (equals == std::string::npos)
-            throw InputError("it needs the form PATH=VALUE");
-        const Address address = parseAddress(system(), text.substr(0, equals));
-        return {address, parseValue(*address.setting, text.substr(equals + 1))};
+        const auto [path, value] = splitAssignment(readText(node));
+        const Address address = parseAddress(system(), path);
+        return {address, parseValue(*address.setting, value)};
     }
 
     Goal readGoal(const toml::node& node, const std::string& kind) const {

@@ -9,12 +9,13 @@
 #include "core/scenario/value_text.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace lab {
 namespace {
 
-/// The student's value of a defence, or the lesson's if their file has no such thing.
-Value defenceIn(const System& theirs, const System& ours, const Address& address) {
+/// The student's value of a setting, or the lesson's if their file has no such thing.
+Value valueIn(const System& theirs, const System& ours, const Address& address) {
     try {
         requireOwner(theirs, address);
         return valueAt(theirs, address);
@@ -25,9 +26,8 @@ Value defenceIn(const System& theirs, const System& ours, const Address& address
 
 /// "PATH=VALUE", or "PATH=@OTHER" to take the value of one of the student's timeouts.
 void writeWorld(TomlText& text, const System& system, const System& defended, const std::string& assignment) {
-    const std::size_t equals = std::min(assignment.find('='), assignment.size());
-    const Address address = parseAddress(system, assignment.substr(0, equals));
-    std::string value(trimmed(assignment.substr(std::min(equals + 1, assignment.size()))));
+    auto [path, value] = splitAssignment(assignment);
+    const Address address = parseAddress(system, path);
     if (value.starts_with('@')) {
         const Address source = parseAddress(system, value.substr(1));
         if (valueAt(defended, source) == noneOf(*source.setting))
@@ -48,6 +48,23 @@ void drawDrill(TomlText& text, const Step& step, const System& system, std::int6
     writeSetting(text, addressOf(Section::Run, "seed"), seed);
 }
 
+std::string answerIdOf(std::size_t step, const Address& control) {
+    return fmt::format("step {}: {}", step + 1, pathText(control));
+}
+
+/// The student's work so far. A world setting is one step's alone, so what they made of it is kept as an answer.
+Coursework courseworkOf(const Lesson& lesson, const ScenarioFile& work) {
+    if (work.coursework.lesson != lesson.name)
+        return {lesson.name};
+    Coursework coursework = work.coursework;
+    const std::size_t step = stepOf(lesson, work);
+    for (const Address& control : lesson.steps[step].controls)
+        if (control.setting->isWorld())
+            coursework.answers[answerIdOf(step, control)] =
+                tomlText(*control.setting, valueIn(work.scenario.system, lesson.world.scenario.system, control));
+    return coursework;
+}
+
 ScenarioFile build(const Lesson& lesson, std::size_t index, const ScenarioFile& work,
                    const std::vector<Override>& given) {
     const Step& step = lesson.steps.at(index);
@@ -55,7 +72,7 @@ ScenarioFile build(const Lesson& lesson, std::size_t index, const ScenarioFile& 
     const System theirs = work.scenario.world(Side::After).system;
     System defended = base;
     for (const Address& address : step.isDrill() ? std::vector<Address>() : lesson.defences())
-        if (const Value value = defenceIn(theirs, base, address); value != valueAt(base, address))
+        if (const Value value = valueIn(theirs, base, address); value != valueAt(base, address))
             assign(defended, address, value);
     for (const auto& [address, value] : given)
         assign(defended, address, value);
@@ -63,6 +80,10 @@ ScenarioFile build(const Lesson& lesson, std::size_t index, const ScenarioFile& 
     TomlText text(lesson.world.text);
     for (const std::string& assignment : step.world)
         writeWorld(text, base, defended, assignment);
+    Coursework coursework = courseworkOf(lesson, work);
+    for (const Address& control : step.controls)
+        if (const auto kept = coursework.answers.find(answerIdOf(index, control)); kept != coursework.answers.end())
+            writeSetting(text, control, parseValue(*control.setting, kept->second));
     if (step.isDrill())
         drawDrill(text, step, base, work.scenario.system.seed);
     for (const auto& entry : base.incidents)
@@ -91,7 +112,6 @@ ScenarioFile build(const Lesson& lesson, std::size_t index, const ScenarioFile& 
             if (std::ranges::count(step.controls, address) > 0)
                 staged = withSettingFrom(staged, std::max<Time>(1, change.at), address, value);
     }
-    Coursework coursework = work.coursework.lesson == lesson.name ? work.coursework : Coursework{lesson.name};
     coursework.step = static_cast<std::int64_t>(index) + 1;
     coursework.furthest = std::max(coursework.furthest, coursework.step);
     return withCoursework(staged, coursework);
@@ -128,8 +148,7 @@ ScenarioFile withWorkedAnswer(const Lesson& lesson, const ScenarioFile& work) {
     ScenarioFile file = withAfterReset(work);
     const auto& incidents = file.scenario.system.incidents;
     const Time reaction = (incidents.empty() ? 0 : incidents.begin()->second.from) + 5 * second;
-    for (const auto& [address, value] : step.worked)
-        file = withSettingFrom(file, reaction, address, value);
+    file = withSettingsFrom(file, reaction, step.worked);
     for (const auto& [name, service] : work.scenario.system.services)
         if (service.threads != unlimited)
             file = withRestart(file, reaction, name);

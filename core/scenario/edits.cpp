@@ -11,14 +11,24 @@
 namespace lab {
 namespace {
 
-void writeFromStart(TomlText& text, const System& before, const Address& address, const Value& value) {
-    const Path inAfter = Path{"after"} + pathOf(address);
-    if (address.setting->isWorld())
+void writeFromStart(TomlText& text, const Scenario& scenario, const Address& address, const Value& value) {
+    const Setting& setting = *address.setting;
+    if (setting.isWorld()) {
         writeSetting(text, address, value);
-    else if (valueAt(before, address) == value && text.has(inAfter) && !address.is("route"))
+        return;
+    }
+    // The shorthand breaker = "none" makes way for the new key, and the breaker has to stay off.
+    if (const Setting* onOff = groupSwitch(setting.section(), setting.group()); onOff && onOff != &setting) {
+        const Override off{address.sibling(onOff->key), noneOf(*onOff)};
+        if (const Path path = Path{"after"} + pathOf(off.address);
+            std::ranges::count(scenario.after, off) > 0 && !text.has(path))
+            text.set(path, quotedText("none"));
+    }
+    const Path inAfter = Path{"after"} + pathOf(address);
+    if (valueAt(scenario.system, address) == value && text.has(inAfter) && !address.is("route"))
         text.remove(inAfter);
     else
-        text.set(inAfter, tomlText(*address.setting, value));
+        text.set(inAfter, tomlText(setting, value));
 }
 
 std::string timeLine(Time at) {
@@ -53,39 +63,54 @@ ScenarioFile withSetting(const ScenarioFile& file, const Address& address, const
 ScenarioFile withSettings(const ScenarioFile& file, const std::vector<Override>& settings) {
     TomlText text(file.text);
     for (const auto& [address, value] : settings)
-        writeFromStart(text, file.scenario.system, address, value);
+        writeFromStart(text, file.scenario, address, value);
     return readScenario(text.text());
 }
 
-ScenarioFile withAssignment(const ScenarioFile& file, const std::string& assignment) {
+std::pair<std::string, std::string> splitAssignment(const std::string& assignment) {
     Token equals = nextToken(assignment, 0);
     while (equals.kind != Token::Kind::End && equals.span.in(assignment) != "=")
         equals = nextToken(assignment, equals.span.end);
     if (equals.kind == Token::Kind::End)
         throw InputError("it needs the form PATH=VALUE");
-    const Path path = parsePath(assignment.substr(0, equals.span.begin));
-    const std::string value(trimmed(assignment.substr(equals.span.end)));
+    return {assignment.substr(0, equals.span.begin), std::string(trimmed(assignment.substr(equals.span.end)))};
+}
+
+ScenarioFile withAssignment(const ScenarioFile& file, const std::string& assignment) {
+    const auto [key, value] = splitAssignment(assignment);
+    const Path path = parsePath(key);
     if (path.size() == 4 && groupSwitch(Section::Call, path[3]) && path[0] == "call") {
         // A whole defence at once, such as breaker={window=4,threshold=0.5}, is left to the reader.
         const std::string toml = value.starts_with('{') ? value : quotedText(value);
         TomlText text(file.text);
         parseToml("value = " + toml);
+        removeChanges(text, file.scenario,
+                      [&](const Change&, const Address* set) { return set && startsWith(pathOf(*set), path); });
         text.set(Path{"after"} + path, toml);
         return readScenario(text.text());
     }
     const Address address = parseAddress(file.scenario.system, pathText(path));
-    return withSetting(file, address, parseValue(*address.setting, value));
+    const Value parsed = parseValue(*address.setting, value);
+    return address.setting->isWorld() ? withSetting(file, address, parsed) : withSettingFrom(file, 0, address, parsed);
 }
 
 ScenarioFile withSettingFrom(const ScenarioFile& file, Time at, const Address& address, const Value& value) {
+    return withSettingsFrom(file, at, {{address, value}});
+}
+
+ScenarioFile withSettingsFrom(const ScenarioFile& file, Time at, const std::vector<Override>& settings) {
     TomlText text(file.text);
-    removeChanges(text, file.scenario,
-                  [&](const Change& change, const Address* set) { return change.at >= at && set && *set == address; });
-    if (at == 0)
-        writeFromStart(text, file.scenario.system, address, value);
-    else if (valueAt(file.scenario.world(Side::After).at(at - 1), address) != value)
-        text.append("change",
-                    {timeLine(at), "set." + keyText(pathOf(address)) + " = " + tomlText(*address.setting, value)});
+    removeChanges(text, file.scenario, [&](const Change& change, const Address* set) {
+        return change.at >= at && set && std::ranges::count(settings, *set, &Override::address) > 0;
+    });
+    const System earlier = at == 0 ? System() : file.scenario.world(Side::After).at(at - 1);
+    for (const auto& [address, value] : settings) {
+        if (at == 0)
+            writeFromStart(text, file.scenario, address, value);
+        else if (valueAt(earlier, address) != value)
+            text.append("change",
+                        {timeLine(at), "set." + keyText(pathOf(address)) + " = " + tomlText(*address.setting, value)});
+    }
     return readScenario(text.text());
 }
 
@@ -132,11 +157,11 @@ ScenarioFile withAfterPinned(const ScenarioFile& file) {
 }
 
 void removeUnusedCalls(TomlText& text, const Scenario& old, const Graph& graph) {
+    std::set<Path> unused;
     for (const Link& link : Graph(old).links)
-        if (!graph.hasLink(link)) {
-            text.remove({"call", link.caller, link.callee});
-            text.remove({"after", "call", link.caller, link.callee});
-        }
+        if (!graph.hasLink(link))
+            unused.insert({Path{"call", link.caller, link.callee}, Path{"after", "call", link.caller, link.callee}});
+    text.removeAll(unused);
     removeChanges(text, old, [&](const Change&, const Address* set) {
         return set && set->setting->section() == Section::Call && !graph.hasLink({set->name, set->other});
     });

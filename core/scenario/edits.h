@@ -9,10 +9,13 @@ namespace lab {
 /// From the start of the run: a world setting in both worlds, a defence in After.
 ScenarioFile withSetting(const ScenarioFile& file, const Address& address, const Value& value);
 ScenarioFile withSettings(const ScenarioFile& file, const std::vector<Override>& settings);
-/// "PATH=VALUE", as typed after --set.
+/// "PATH=VALUE", as typed after --set. A defence holds for the whole run. The world keeps its timed changes.
 ScenarioFile withAssignment(const ScenarioFile& file, const std::string& assignment);
 /// From this time to the end, in place of any later changes to the setting. Time 0 is the whole run.
 ScenarioFile withSettingFrom(const ScenarioFile& file, Time at, const Address& address, const Value& value);
+ScenarioFile withSettingsFrom(const ScenarioFile& file, Time at, const std::vector<Override>& settings);
+/// The two sides of "PATH=VALUE". A quoted name may hold an equals sign.
+std::pair<std::string, std::string> splitAssignment(const std::string& assignment);
 
 ScenarioFile withRestart(const ScenarioFile& file, Time at, const std::string& service);
 ScenarioFile withChangeMoved(const ScenarioFile& file, std::size_t change, Time at);
@@ -29,19 +32,21 @@ ScenarioFile withCoursework(const ScenarioFile& file, const Coursework& coursewo
 /// Drops the timed settings and restarts that `unwanted` picks. A restart is offered with no address.
 template <class Unwanted>
 void removeChanges(TomlText& text, const Scenario& scenario, Unwanted unwanted) {
-    for (std::size_t index = scenario.changes.size(); index-- > 0;) {
+    std::set<Path> paths;
+    for (std::size_t index = 0; index < scenario.changes.size(); ++index) {
         const Change& change = scenario.changes[index];
         const Path path{"change", std::to_string(index)};
         std::size_t kept = change.sets.empty() && !unwanted(change, nullptr) ? 1 : 0;
         for (const Override& set : change.sets) {
             if (unwanted(change, &set.address))
-                text.remove(path + Path{"set"} + pathOf(set.address));
+                paths.insert(path + Path{"set"} + pathOf(set.address));
             else
                 ++kept;
         }
         if (kept == 0)
-            text.remove(path);
+            paths.insert(path);
     }
+    text.removeAll(paths);
 }
 
 /// Drops the settings of the calls that `old` made and `graph` no longer has.

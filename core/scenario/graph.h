@@ -2,6 +2,8 @@
 
 #include "core/scenario/scenario.h"
 
+#include <algorithm>
+
 namespace lab {
 
 /// Numbers the parts of a scenario, each list sorted by name. It holds every link of either world at any time, so
@@ -29,5 +31,19 @@ std::vector<std::string> servicesReached(const System& system, const std::string
 /// How often one request of the traffic crosses each link when nothing fails.
 std::map<Link, double> crossingsPerRequest(const System& system, const std::string& traffic);
 std::vector<std::string> calleesOf(const Route& route);
+
+/// The time that a route's calls take, one step after another. Nothing waits for a deferred one.
+template <class TimeOfCall>
+Time timeOfRoute(const System& system, const std::string& traffic, const std::string& service, TimeOfCall timeOfCall) {
+    Time total = 0;
+    for (const auto& step : system.route(traffic, service)) {
+        Time slowest = 0;
+        for (const std::string& callee : step)
+            if (const Link link{service, callee}; !system.policy(link).deferred)
+                slowest = std::max(slowest, timeOfCall(link));
+        total = plus(total, slowest);
+    }
+    return total;
+}
 
 } // namespace lab

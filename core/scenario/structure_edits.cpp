@@ -122,6 +122,46 @@ bool namesThing(const Path& path, std::size_t part, Section section) {
             (kind == "view" && place == 2 && path[1] == "position"));
 }
 
+/// Every call to a service or from it goes, with its settings.
+ScenarioFile withServiceCutOff(const ScenarioFile& file, const std::string& service) {
+    TomlText text(file.text);
+    Scenario scenario = file.scenario;
+    reviseMentions(text, scenario, [&](const Address& address, Value& value) {
+        dropCallee(value, service);
+        if (std::holds_alternative<Route>(value) && callerOf(address) == service)
+            value = Route();
+    });
+    return withCallsPruned(text, file, scenario);
+}
+
+/// Removes the tables of things that nothing refers to any more, and their changes and sliders.
+ScenarioFile withoutThings(const ScenarioFile& file, Section section, const std::vector<std::string>& names) {
+    std::set<Path> paths;
+    for (const std::string& name : names) {
+        paths.insert({homeOf(section, name), Path{"after"} + homeOf(section, name)});
+        if (section == Section::Incident)
+            continue;
+        for (const Path& prefix : {Path(), Path{"after"}}) {
+            paths.insert(prefix + Path{"call", name});
+            for (const auto& entry : file.scenario.system.traffics)
+                paths.insert(prefix + Path{"traffic", entry.first, "route", name});
+        }
+        paths.insert(Path{"view", "position", name});
+        if (file.view.pool == name || file.view.traffic == name)
+            paths.insert(Path{"view", section == Section::Service ? "pool" : "traffic"});
+    }
+    const auto isGone = [&](const Address& address) {
+        return std::ranges::any_of(names, [&](const std::string& name) { return mentions(address, section, name); });
+    };
+    TomlText text(file.text);
+    text.removeAll(paths);
+    removeChanges(text, file.scenario, [&](const Change& change, const Address* set) {
+        return set ? isGone(*set) : section == Section::Service && std::ranges::count(names, change.restart) > 0;
+    });
+    dropSliders(text, file.view, isGone);
+    return readScenario(text.text());
+}
+
 void requireNoTrafficAt(const System& system, const std::string& service) {
     for (const auto& [name, traffic] : system.traffics)
         if (traffic.to == service)
@@ -261,37 +301,16 @@ ScenarioFile without(const ScenarioFile& file, Section section, const std::strin
     const System& system = file.scenario.system;
     if (section == Section::Traffic && system.traffics.size() == 1)
         throw InputError("a scenario needs some traffic, and this is its last");
-    ScenarioFile rest = file;
-    if (section != Section::Incident) {
-        requireNoTrafficAt(system, name);
-        for (const auto& [incidentName, incident] : system.incidents)
-            if (incident.service == name || incident.traffic == name)
-                rest = without(rest, Section::Incident, incidentName);
-        for (const Link& link : Graph(rest.scenario).links)
-            if (section == Section::Service && system.services.contains(link.caller) &&
-                (link.callee == name || link.caller == name))
-                rest = withoutCall(rest, link);
-    }
-    if (section == Section::Traffic)
-        rest = withRoutesEmptied(rest, name);
-    TomlText text(rest.text);
-    for (const Path& prefix : {Path(), Path{"after"}}) {
-        text.remove(prefix + homeOf(section, name));
-        if (section == Section::Incident)
-            continue;
-        text.remove(prefix + Path{"call", name});
-        for (const auto& entry : system.traffics)
-            text.remove(prefix + Path{"traffic", entry.first, "route", name});
-    }
-    removeChanges(text, rest.scenario, [&](const Change& change, const Address* set) {
-        return set ? mentions(*set, section, name) : section == Section::Service && change.restart == name;
-    });
-    dropSliders(text, rest.view, [&](const Address& slider) { return mentions(slider, section, name); });
-    if (section != Section::Incident)
-        text.remove({"view", "position", name});
-    if (section != Section::Incident && (rest.view.pool == name || rest.view.traffic == name))
-        text.remove({"view", section == Section::Service ? "pool" : "traffic"});
-    return readScenario(text.text());
+    if (section == Section::Incident)
+        return withoutThings(file, section, {name});
+    requireNoTrafficAt(system, name);
+    std::vector<std::string> incidents;
+    for (const auto& [incidentName, incident] : system.incidents)
+        if (incident.service == name || incident.traffic == name)
+            incidents.push_back(incidentName);
+    const ScenarioFile calm = withoutThings(file, Section::Incident, incidents);
+    return withoutThings(section == Section::Traffic ? withRoutesEmptied(calm, name) : withServiceCutOff(calm, name),
+                         section, {name});
 }
 
 ScenarioFile withCall(const ScenarioFile& file, const Link& link) {

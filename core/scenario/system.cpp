@@ -13,6 +13,10 @@ double Traffic::requestRate() const {
     return arrivals * static_cast<double>(batch);
 }
 
+double Traffic::peakRequestRate() const {
+    return std::max(requestRate(), rampTo == noNumber ? 0 : rampTo * static_cast<double>(batch));
+}
+
 const CallPolicy& System::policy(const Link& link) const {
     static const CallPolicy unprotected;
     const auto found = calls.find(link);

@@ -49,6 +49,8 @@ struct Traffic {
 
     /// Requests per second at the start. For a closed loop, the most that its users can send.
     double requestRate() const;
+    /// The same, at whichever end of a ramp is higher.
+    double peakRequestRate() const;
     bool operator==(const Traffic&) const = default;
 };
 

@@ -3,6 +3,7 @@
 #include "core/scenario/text.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace lab {
 namespace {
@@ -15,6 +16,17 @@ Path slice(const Path& path, std::size_t from, std::size_t until) {
     return {path.begin() + static_cast<std::ptrdiff_t>(from), path.begin() + static_cast<std::ptrdiff_t>(until)};
 }
 
+/// The length of the shortest of these that `path` starts with, or 0.
+std::size_t shortestStartIn(const std::set<Path>& starts, const Path& path) {
+    Path start;
+    for (const std::string& part : path) {
+        start.push_back(part);
+        if (starts.contains(start))
+            return start.size();
+    }
+    return 0;
+}
+
 std::string assignment(const Path& path, std::size_t scope, const std::string& value) {
     return keyText(slice(path, scope, path.size())) + " = " + value;
 }
@@ -25,24 +37,33 @@ TomlText::TomlText(std::string text)
     : text_(std::move(text)), newline_(text_.find("\r\n") == std::string::npos ? "\n" : "\r\n"),
       outline_(outlineOf(text_)) {}
 
-bool TomlText::has(const Path& path) const {
+const std::string& TomlText::text() {
+    flush();
+    return text_;
+}
+
+bool TomlText::has(const Path& path) {
+    flushAround(path);
     return std::ranges::any_of(outline_, [&](const Statement& statement) { return startsWith(statement.path, path); });
 }
 
 void TomlText::set(const Path& path, const std::string& value) {
+    flushAround(path);
     if (const Statement* existing = find(path); existing && existing->kind != Statement::Kind::Header) {
-        apply({{existing->value, value}});
+        defer(path, {existing->value, value});
         return;
     }
     remove(path);
     // A plain value where a table is needed, such as breaker = "none", has to make way.
     if (const Statement* parent = find(slice(path, 0, path.size() - 1));
         parent && parent->kind == Statement::Kind::Plain)
-        apply({{parent->value, "{}"}});
+        set(Path(parent->path), "{}");
+    flushAround(path);
     insert(path, value);
 }
 
 void TomlText::addTable(const Path& path) {
+    flush();
     if (has(path))
         return;
     const bool headersAllowed = std::ranges::none_of(outline_, [&](const Statement& statement) {
@@ -54,29 +75,33 @@ void TomlText::addTable(const Path& path) {
         insert(path, "{}");
 }
 
-void TomlText::remove(const Path& path) {
-    std::vector<Splice> lines;
-    const Statement* inlined = nullptr;
-    for (const Statement& statement : outline_) {
-        if (!startsWith(statement.path, path))
-            continue;
-        if (!statement.isInline)
-            lines.push_back({removalSpan(statement), ""});
-        else if (statement.scope < path.size())
-            inlined = &statement;
-    }
-    if (inlined) {
-        // Neighbours between braces share their commas, so they go one at a time. A list's item is only ever one.
-        const bool isListItem = inlined->keys.back().end == 0;
-        apply({{removalSpan(*inlined), ""}});
-        if (!isListItem)
-            remove(path);
-    } else if (!lines.empty()) {
-        apply(lines);
+void TomlText::removeAll(const std::set<Path>& paths) {
+    if (std::ranges::none_of(paths, [&](const Path& path) { return has(path); }))
+        return;
+    flush();
+    // Neighbours between braces share their commas, so they go one at a time, from the last back.
+    for (std::size_t before = text_.size();;) {
+        std::vector<Splice> lines;
+        const Statement* inlined = nullptr;
+        for (const Statement& statement : outline_) {
+            const std::size_t parts = shortestStartIn(paths, statement.path);
+            if (parts > 0 && !statement.isInline)
+                lines.push_back({removalSpan(statement), ""});
+            else if (statement.scope < parts && statement.whole.begin < before)
+                inlined = &statement;
+        }
+        if (!inlined) {
+            apply(lines);
+            return;
+        }
+        const TextSpan span = removalSpan(*inlined);
+        before = span.begin;
+        apply({{span, ""}});
     }
 }
 
 void TomlText::append(const std::string& list, const std::vector<std::string>& assignments) {
+    flush();
     const Statement* array = find({list});
     if (!array) {
         appendSection("[[" + list + "]]", assignments);
@@ -86,7 +111,27 @@ void TomlText::append(const std::string& list, const std::vector<std::string>& a
     apply({{{inside, inside}, "{ " + joined(assignments, ", ") + " }" + (has({list, "0"}) ? ", " : "")}});
 }
 
+void TomlText::defer(const Path& path, Splice splice) {
+    deferred_.push_back(std::move(splice));
+    deferredPaths_.insert(path);
+}
+
+void TomlText::flush() {
+    deferredPaths_.clear();
+    std::ranges::stable_sort(deferred_, {}, [](const Splice& splice) { return splice.span.begin; });
+    apply(std::exchange(deferred_, {}));
+}
+
+/// The outline is out of date only above and below the paths that wait.
+void TomlText::flushAround(const Path& path) {
+    const auto below = deferredPaths_.lower_bound(path);
+    if (shortestStartIn(deferredPaths_, path) > 0 || (below != deferredPaths_.end() && startsWith(*below, path)))
+        flush();
+}
+
 void TomlText::apply(const std::vector<Splice>& splices) {
+    if (splices.empty())
+        return;
     std::string result;
     std::size_t done = 0;
     for (const auto& [span, replacement] : splices) {
@@ -111,12 +156,16 @@ void TomlText::insert(const Path& path, const std::string& value) {
         }
     }
     if (relative && shared == relative->path.size()) {
-        insertInto(relative, nullptr, assignment(path, shared, value));
+        insertInto(relative, nullptr, path, assignment(path, shared, value));
     } else if (relative && (shared > 0 || path.size() == 1)) {
-        insertInto(nullptr, relative, assignment(path, relative->scope, value));
+        insertInto(nullptr, relative, path, assignment(path, relative->scope, value));
     } else if (path.size() == 1) {
         const std::size_t start = outline_.empty() ? text_.size() : outline_.front().whole.begin;
-        apply({{{start, start}, assignment(path, 0, value) + newline_}});
+        defer(path, {{start, start}, assignment(path, 0, value) + newline_});
+    } else if (!deferred_.empty()) {
+        // A key that waits may be the relative, and then a header would define its table twice.
+        flush();
+        insert(path, value);
     } else {
         const std::optional<Section> section = findSection(path[0]);
         const std::size_t depth = std::min(path.size() - 1, std::max(shared, section ? ownerLength(*section) : 1));
@@ -124,18 +173,20 @@ void TomlText::insert(const Path& path, const std::string& value) {
     }
 }
 
-void TomlText::insertInto(const Statement* table, const Statement* after, const std::string& assignment) {
+void TomlText::insertInto(const Statement* table, const Statement* after, const Path& path,
+                          const std::string& assignment) {
     if (table && table->kind == Statement::Kind::InlineTable) {
-        apply({{table->value, "{ " + assignment + " }"}});
+        defer(table->path, {table->value, "{ " + assignment + " }"});
     } else if (after && after->isInline) {
-        apply({{{after->whole.end, after->whole.end}, ", " + assignment}});
+        defer(path, {{after->whole.end, after->whole.end}, ", " + assignment});
     } else {
         const std::size_t end = endOfLine((table ? table : after)->whole.end);
-        apply({{{end, end}, newline_ + assignment}});
+        defer(path, {{end, end}, newline_ + assignment});
     }
 }
 
 void TomlText::appendSection(const std::string& header, const std::vector<std::string>& assignments) {
+    flush();
     std::string section = text_.ends_with('\n') ? newline_ : newline_ + newline_;
     section += header + newline_;
     for (const std::string& line : assignments)

@@ -2,27 +2,34 @@
 
 #include "core/scenario/outline.h"
 
+#include <set>
+
 namespace lab {
 
 /// Edits valid TOML in place, so that comments and layout survive. Values are given as TOML text.
+///
+/// Outlining the text is what costs, so values for unrelated keys are saved up and spliced in together.
 class TomlText {
 public:
     explicit TomlText(std::string text);
 
-    const std::string& text() const { return text_; }
+    const std::string& text();
     /// Whether there is anything at or below the path.
-    bool has(const Path& path) const;
+    bool has(const Path& path);
     void set(const Path& path, const std::string& value);
     /// Adds an empty table, unless it is there already.
     void addTable(const Path& path);
     /// Removes everything at or below the path. Whole-line comments stay.
-    void remove(const Path& path);
+    void remove(const Path& path) { removeAll({path}); }
+    /// An index in a path counts the items as they are before any of them goes.
+    void removeAll(const std::set<Path>& paths);
     /// Adds an item to a top-level list of tables.
     void append(const std::string& list, const std::vector<std::string>& assignments);
 
     /// Respells every key part for which `matches(path, index of the part)` holds.
     template <class Matches>
     void renameKeys(Matches matches, const std::string& name) {
+        flush();
         std::vector<Splice> splices;
         for (const Statement& statement : outline_)
             for (std::size_t part = statement.scope; part < statement.path.size(); ++part)
@@ -38,8 +45,11 @@ private:
     };
 
     void apply(const std::vector<Splice>& splices);
+    void defer(const Path& path, Splice splice);
+    void flush();
+    void flushAround(const Path& path);
     void insert(const Path& path, const std::string& value);
-    void insertInto(const Statement* table, const Statement* after, const std::string& assignment);
+    void insertInto(const Statement* table, const Statement* after, const Path& path, const std::string& assignment);
     void appendSection(const std::string& header, const std::vector<std::string>& assignments);
     TextSpan removalSpan(const Statement& statement) const;
     std::size_t endOfLine(std::size_t from) const;
@@ -48,6 +58,8 @@ private:
     std::string text_;
     std::string newline_;
     std::vector<Statement> outline_;
+    std::vector<Splice> deferred_;
+    std::set<Path> deferredPaths_;
 };
 
 } // namespace lab

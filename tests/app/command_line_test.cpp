@@ -1,3 +1,4 @@
+#include "tests/support/scenarios.h"
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
 #include "ui/document/files.h"
@@ -108,6 +109,17 @@ private slots:
         const QJsonObject first = json(finished)[0].toObject();
         QCOMPARE(first["rule"].toString() + " " + first["level"].toString() + " " + first["where"].toString(),
                  "missing_timeout problem orders>catalog");
+    }
+
+    void noTimedChangeHidesASweptDefence() {
+        const QTemporaryDir place;
+        const QString path = place.filePath("dragged.toml");
+        writeFile(path, builtIn("mercado").text +
+                            "[[change]]\nat = \"1ms\"\nset.call.orders.shipping.read_timeout = \"40ms\"\n");
+        const QStringList range{"--vary", "call.orders.shipping.read_timeout=300ms..3s", "--steps", "2"};
+        const Finished dragged = runProgram(QStringList{"sweep", path} + range);
+        QCOMPARE(dragged.status, 0);
+        QCOMPARE(dragged.output, runProgram(QStringList{"sweep", "mercado"} + range).output);
     }
 
     void sweepIsTheSameForAnyJobs() {

@@ -122,6 +122,20 @@ private slots:
     }
 
     /// The copy is taken as a crash would leave it: there, and with no living process holding its lock.
+    void recoveredWorkNeverTakesThePlaceOfANewerFile() {
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("mine.toml");
+        const std::string text = Library().open("mercado").file.text;
+        writeFile(path, text);
+        const QJsonObject saved{{"path", path}, {"text", asQString(text)}};
+        for (const int age : {-60, 60}) {
+            writeFile(folder.filePath("copy.json"), QJsonDocument(saved).toJson().toStdString());
+            Document document;
+            Recovery(document).restore({folder.filePath("copy.json"), {}, QDateTime::currentDateTime().addSecs(age)});
+            QCOMPARE(document.path(), age > 0 ? path : QString());
+        }
+    }
+
     void editorOffersWorkBackAfterACrash() {
         const QDir copies(Library::dataFolder("recovery"));
         std::string work;

@@ -132,25 +132,12 @@ void ControlPanel::refreshFirstControls() {
                 continue;
             if (!std::exchange(headed, true))
                 firstControls_->addWidget(noteLabel(world ? tr("THE WORLD, IN BOTH") : tr("YOUR DEFENCES, IN AFTER")));
-            addFirst(address);
+            firstControls_->addWidget(SettingControl::create(session_, address, {}));
         }
     }
     if (sliders.empty())
         firstControls_->addWidget(noteLabel(tr("Nothing to set in this step.")));
     strips_.schedule();
-}
-
-void ControlPanel::addFirst(const Address& address) {
-    SettingControl* control = SettingControl::create(session_, address, {});
-    firstControls_->addWidget(control);
-    // New widgets join the end of the tab order, and these belong before the switches under them.
-    QWidget* previous = healthy_->previousInFocusChain();
-    for (QWidget* part : control->findChildren<QWidget*>())
-        if (part->focusPolicy() != Qt::NoFocus && part->window() == window()) { // Not a drop-down list.
-            while (previous->focusPolicy() == Qt::NoFocus)
-                previous = previous->previousInFocusChain();
-            setTabOrder(std::exchange(previous, part), part);
-        }
 }
 
 void ControlPanel::refreshMore() {

@@ -22,7 +22,6 @@ private:
     void refreshFirstControls();
     void refreshMore();
     void refreshCue();
-    void addFirst(const Address& address);
     void offerSliderMenu(QPoint position);
     std::vector<Address> firstSliders() const;
 

@@ -100,22 +100,25 @@ void BackgroundTask::serve() {
 void BackgroundTask::send(Job letter) {
     std::unique_lock lock(mutex_);
     mail_.push_back(std::move(letter));
-    const bool first = mail_.size() == 1;
+    const bool first = !std::exchange(announced_, true);
     lock.unlock();
     if (first)
         emit mailArrived();
 }
 
-/// One at a time, since a letter may open a dialog, whose event loop comes back here for the rest.
+/// A letter may open a dialog. The rest are announced again first, so that its event loop comes back here for them.
 void BackgroundTask::readMail() {
-    for (;;) {
-        std::unique_lock lock(mutex_);
-        if (mail_.empty())
-            return;
+    std::unique_lock lock(mutex_);
+    announced_ = false;
+    while (!mail_.empty()) {
         const Job letter = std::move(mail_.front());
         mail_.pop_front();
+        const bool announce = !mail_.empty() && !std::exchange(announced_, true);
         lock.unlock();
+        if (announce)
+            emit mailArrived();
         letter();
+        lock.lock();
     }
 }
 

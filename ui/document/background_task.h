@@ -72,6 +72,7 @@ private:
     std::condition_variable wake_;
     std::optional<Job> job_;
     std::deque<Job> mail_;
+    bool announced_ = false;
 };
 
 } // namespace lab

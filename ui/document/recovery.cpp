@@ -74,8 +74,10 @@ std::vector<Recovery::Copy> Recovery::abandonedCopies() {
 
 void Recovery::restore(const Copy& copy) {
     const QJsonObject saved = readCopy(copy.file);
+    // If the file has been written since, the copy comes back untitled, so that Save cannot replace newer work.
+    const QString path = saved["path"].toString();
     document_.open({inFile(copy.file, [&] { return readScenario(saved["text"].toString().toStdString()); }),
-                    saved["path"].toString()});
+                    QFileInfo(path).lastModified() > copy.written ? QString() : path});
     document_.history().resetClean();
     if (saved.contains("draft"))
         document_.setDraft(saved["draft"].toString().toStdString());

@@ -236,13 +236,11 @@ bool Session::apply(const QString& label, const std::vector<Override>& settings)
         if (refuses(course.whyLocked(setting.address)))
             return false;
     const Time at = course.drill() == Course::Drill::None ? 0 : changeTime();
-    return document.edit(label, [&](ScenarioFile file) {
-        for (const auto& [address, value] : settings) {
-            // Advice and sweeps follow a moment behind, and what they name may have gone since.
-            requireOwner(file.scenario.system, address);
-            file = withSettingFrom(file, at, address, value);
-        }
-        return file;
+    return document.edit(label, [&](const ScenarioFile& file) {
+        // Advice and sweeps follow a moment behind, and what they name may have gone since.
+        for (const Override& setting : settings)
+            requireOwner(file.scenario.system, setting.address);
+        return withSettingsFrom(file, at, settings);
     });
 }
 

@@ -66,6 +66,7 @@ LessonPanel::LessonPanel(Session& session)
     options->setMenu(menu);
     options->setPopupMode(QToolButton::InstantPopup);
     options->setAutoRaise(true);
+    scroll_->setAccessibleName(tr("This step"));
     scroll_->setWidget(new QWidget);
     scroll_->setWidgetResizable(true);
     scroll_->setFrameShape(QFrame::NoFrame);

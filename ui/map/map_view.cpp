@@ -10,6 +10,7 @@ MapView::MapView(Session& owner)
     : DetailView(owner), canvas_(new MapCanvas(owner)),
       edit_(button(tr("Edit system"), "edit system", this, [this] { session().setEditing(!session().isEditing()); })) {
 
+    setFocusProxy(canvas_);
     auto* side = new ComboBox(tr("Which world the map shows"), 6);
     side->addItems({tr("Before"), tr("After")});
     side->setCurrentIndex(1);

@@ -116,7 +116,7 @@ void requireReportFormat(const QString& path) {
 std::string reportBytes(const QString& path, const ScenarioFile& file, const std::shared_ptr<const Results>& results,
                         const Lesson* lesson, HealthyDays& days) {
     requireReportFormat(path);
-    const Report report = reportOf(file, results->table, lesson, days);
+    const Report report = reportOf(file, results->table, results->request.table, lesson, days);
     const auto draw = [&](Report::Chart chart) { return pictureOf(chart, results, days); };
     const auto embed = [&](Report::Chart chart) { return dataAddressOf(draw(chart)); };
     return endingOf(path) == "pdf"  ? pdfOf(report, draw)

@@ -23,7 +23,8 @@ AdviceView::AdviceView(Session& owner)
     scroll->setWidget(new QWidget);
     scroll->setWidgetResizable(true);
     scroll->setFrameShape(QFrame::NoFrame);
-    scroll->setFocusPolicy(Qt::NoFocus);
+    scroll->setAccessibleName(tr("Findings"));
+    setFocusProxy(scroll);
     scroll->widget()->setBackgroundRole(QPalette::Base);
     cards_ = new QVBoxLayout(scroll->widget());
     QHBoxLayout* tools = rowOf({summary_, propose_});
@@ -52,6 +53,9 @@ void AdviceView::refresh(const Results& /*results*/) {
         contents += toQt(finding.message + finding.fixText());
     if (contents == std::exchange(shown_, contents))
         return;
+    // Its Fix button is about to go, and the next Tab should lead to the next finding.
+    if (cards_->parentWidget()->isAncestorOf(window()->focusWidget()))
+        setFocus();
     clearLayout(*cards_);
     for (const Finding& finding : std::span(findings).first(std::min(mostCards, findings.size())))
         addCard(finding);

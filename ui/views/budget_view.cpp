@@ -66,6 +66,7 @@ QString summaryOf(const ChainBudget& chain, const Theme& theme) {
 BudgetView::BudgetView(Session& owner) : DetailView(owner) {
     bars_->setAccessibleName(tr("Worst case against the deadline"));
     text_->setAccessibleName(tr("The worst cases in words"));
+    setFocusProxy(text_);
     text_->setFrameShape(QFrame::NoFrame);
     QHBoxLayout* layout = rowOf({bars_, text_});
     layout->setSpacing(0);

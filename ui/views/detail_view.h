@@ -5,7 +5,8 @@
 
 namespace lab {
 
-/// A view in the tabs under the charts. It costs nothing while it is hidden.
+/// A view in the tabs under the charts. It costs nothing while it is hidden. Its focus proxy is the part that its
+/// shortcut leads to.
 class DetailView : public QWidget {
     Q_OBJECT
 

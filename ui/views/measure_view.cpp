@@ -12,6 +12,7 @@ MeasureView::MeasureView(Session& owner)
     : DetailView(owner), useLine_(button({}, "use line", this, [this] { use(chart_->line()); })),
       useTwice_(button({}, "use twice p99", this, [this] { use(twiceP99(day_->replyP99(link_))); })),
       useRate_(button({}, "use false rate", this, [this] { use(byFalseRate()); })) {
+    setFocusProxy(chart_);
     call_->setObjectName("measured call");
     costs_->setObjectName("costs");
     figures_->setObjectName("figures");

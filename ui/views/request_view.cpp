@@ -15,6 +15,8 @@ RequestView::RequestView(Session& owner) : DetailView(owner) {
                button(tr("Slowest"), "slowest request", this, followSlowest)});
     tools->setContentsMargins(4, 2, 4, 0);
     auto* scroll = new QScrollArea;
+    scroll->setAccessibleName(tr("The request in both worlds"));
+    setFocusProxy(scroll);
     scroll->setWidget(chart_);
     scroll->setWidgetResizable(true);
     scroll->setFrameShape(QFrame::NoFrame);

@@ -11,6 +11,7 @@ namespace lab {
 
 TableView::TableView(Session& owner)
     : DetailView(owner), luckButton_(button(tr("Is it luck?"), "luck", this, [this] { toggleLuck(); })) {
+    setFocusProxy(table_);
     table_->setModel(&model_);
     table_->setAccessibleName(tr("Before and after table"));
     table_->setShowGrid(false);

@@ -53,6 +53,7 @@ TextView::TextView(Session& owner)
           delay_.stop();
           session().document.setDraft(std::nullopt);
       })) {
+    setFocusProxy(editor_);
     editor_->setAccessibleName(tr("The scenario as text"));
     editor_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     editor_->setFrameShape(QFrame::NoFrame);

@@ -14,6 +14,7 @@ namespace lab {
 TuneView::TuneView(Session& owner)
     : DetailView(owner), stop_(button(tr("Cancel"), "cancel sweep", this, [this] { task_.cancel(); })),
       export_(button(tr("CSV…"), "export sweep", this, [this] { exportCsv(); })) {
+    setFocusProxy(chart_);
     metric_->setObjectName("tuned metric");
     across_->setObjectName("tuned setting");
     up_->setObjectName("second setting");

@@ -10,6 +10,8 @@
 #include "ui/views/text_view.h"
 #include "ui/views/tune_view.h"
 
+#include <QTabBar>
+
 namespace lab {
 namespace {
 
@@ -46,6 +48,7 @@ int indexOfTab(std::string_view name) {
 DetailTabs::DetailTabs(Session& session) : session_(session) {
     setObjectName("details");
     setAccessibleName(tr("Views"));
+    tabBar()->setAccessibleName(accessibleName());
     setDocumentMode(true);
     for (const Tab& tab : allTabs) {
         auto* page = new QWidget;

@@ -7,6 +7,7 @@
 #include "ui/lessons/lesson_panel.h"
 #include "ui/window/live_charts.h"
 #include "ui/window/status_line.h"
+#include "ui/window/tab_order.h"
 
 #include <QMenuBar>
 #include <QMimeData>
@@ -119,6 +120,32 @@ void MainWindow::keyPressEvent(QKeyEvent* event) {
         projector_->trigger();
     else
         QMainWindow::keyPressEvent(event);
+}
+
+bool MainWindow::focusNextPrevChild(bool next) {
+    QWidget* stop = centralWidget() ? nextTabStop(*centralWidget(), focusWidget(), next) : nullptr;
+    if (stop)
+        stop->setFocus(next ? Qt::TabFocusReason : Qt::BacktabFocusReason);
+    return stop != nullptr;
+}
+
+void MainWindow::focusView() {
+    focusRing_.turnOn();
+    DetailView& view = tabs_->currentView();
+    if (tabs_->isVisible())
+        (view.focusProxy() ? static_cast<QWidget*>(&view) : tabs_)->setFocus(Qt::ShortcutFocusReason);
+}
+
+void MainWindow::focusNextPane(int direction) {
+    QList<QWidget*> panes{transport_, lesson_, charts_, tabs_, controls_};
+    panes.removeIf([](QWidget* pane) { return tabStopsIn(*pane).isEmpty(); });
+    const qsizetype here =
+        std::ranges::find_if(panes, [&](const QWidget* pane) { return pane->isAncestorOf(focusWidget()); }) -
+        panes.begin();
+    QWidget* pane = panes.value(here == panes.size() ? 0 : (here + direction + panes.size()) % panes.size());
+    focusRing_.turnOn();
+    if (pane)
+        tabStopsIn(*pane).front()->setFocus(Qt::ShortcutFocusReason);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/style/focus_ring.h"
 #include "ui/window/export_actions.h"
 #include "ui/window/file_actions.h"
 
@@ -25,6 +26,7 @@ public:
 protected:
     void closeEvent(QCloseEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
     void showEvent(QShowEvent* event) override;
@@ -35,6 +37,8 @@ private:
     void showParts();
     void shareHeight();
     void showTitle();
+    void focusView();
+    void focusNextPane(int direction);
 
     // menus.cpp
     void addFileMenu();
@@ -55,6 +59,7 @@ private:
     QAction* lessonShown_ = nullptr;
     FileActions files_;
     ExportActions exports_;
+    FocusRing focusRing_;
 };
 
 /// What every window needs before it is built: the names for its settings, its icon and its colours.

@@ -73,8 +73,11 @@ void MainWindow::addEditMenu() {
         [this] { session_.edit(tr("reset After"), withAfterReset); });
     add(menu, "pin", tr("Pin After as the new &Before"), Qt::CTRL | Qt::Key_B,
         [this] { session_.edit(tr("pin After"), withAfterPinned); });
-    add(menu, "edit mode", tr("Edit the &system"), Qt::CTRL | Qt::Key_M,
-        [this] { session_.setEditing(!session_.isEditing()); });
+    add(menu, "edit mode", tr("Edit the &system"), Qt::CTRL | Qt::Key_M, [this] {
+        session_.setEditing(!session_.isEditing());
+        if (session_.isEditing())
+            focusView();
+    });
 }
 
 void MainWindow::addViewMenu() {
@@ -83,9 +86,13 @@ void MainWindow::addViewMenu() {
     menu->addSeparator();
     for (int index = 0; index < tabs_->count(); ++index)
         add(menu, "tab", tabs_->tabText(index), QKeySequence(QString("Ctrl+%1").arg(index + 1)), [this, index] {
-            if (tabs_->isTabEnabled(index))
-                tabs_->setCurrentIndex(index);
+            if (!tabs_->isTabEnabled(index))
+                return;
+            tabs_->setCurrentIndex(index);
+            focusView();
         });
+    add(menu, "next pane", tr("&Next pane"), Qt::Key_F6, [this] { focusNextPane(1); });
+    add(menu, "previous pane", tr("Pre&vious pane"), Qt::SHIFT | Qt::Key_F6, [this] { focusNextPane(-1); });
     menu->addSeparator();
     const bool strips = QSettings().value("strips", true).toBool();
     controls_->strips().setShown(strips);

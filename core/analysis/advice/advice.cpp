@@ -14,9 +14,9 @@ using namespace advice;
 
 // clang-format off
 constexpr std::array ruleTable = std::to_array<Rule>({
-    {"missing_timeout", missingTimeout, "a service's call has no read or total timeout and no enforced deadline",
-     "If the dependency hangs, each call keeps its thread for good, and unrelated requests starve."},
-    {"no_connect_timeout", noConnectTimeout, "nothing bounds the handshake of a service's call",
+    {"missing_timeout", missingTimeout, "a service's call has no read or total timeout and no enforced deadline; a note if it is deferred",
+     "If the dependency hangs, the call never ends. A request that waits for it keeps its thread, and others starve."},
+    {"no_connect_timeout", noConnectTimeout, "nothing bounds the handshake of a call that a service waits for",
      "A read timeout starts only once connected. The system waits 127 s for a host that does not answer."},
     {"unbounded_wait", unboundedWait, "a pool has no queue limit, no queue timeout and no enforced deadline",
      "The queue grows without end, and the threads go to requests whose callers left long ago."},

@@ -56,16 +56,29 @@ void sharedValues(const Evidence& evidence, Findings& findings) {
     }
 }
 
-/// The shortest deadline of the traffics that cross a link.
+/// The shortest limit that any traffic passes down to a link: a deadline, or a total timeout on the way.
 Address deadlineAbove(const Evidence& evidence, const Link& link) {
-    std::optional<Address> tightest;
-    Time shortest = never;
-    for (const ChainBudget& chain : evidence.chains)
-        if (chain.deadline < shortest && std::ranges::count(chain.nestings, link, &Nesting::link) > 0) {
-            shortest = chain.deadline;
-            tightest = clientLimit(evidence.system, chain.traffic);
-        }
-    return tightest.value_or(limitOf(evidence.system, link));
+    using Limit = std::pair<Time, Address>;
+    const System& system = evidence.system;
+    const Limit nothing{never, limitOf(system, link)};
+    const auto tighter = [](const Limit& one, const Limit& other) { return other.first < one.first ? other : one; };
+    Limit tightest = nothing;
+    for (const auto& [name, traffic] : system.traffics) {
+        std::map<std::string, Limit> received;
+        const auto pass = [&](const Link& call, const Limit& above) {
+            if (call == link)
+                tightest = tighter(tightest, above);
+            const Limit own{system.policy(call).totalTimeout, addressOf(call, "total_timeout")};
+            Limit& below = received.emplace(call.callee, nothing).first->second;
+            below = tighter(below, system.policy(call).deferred ? own : tighter(above, own));
+        };
+        pass({name, traffic.to}, {traffic.deadline, addressOf(Section::Traffic, "deadline", name)});
+        for (const std::string& caller : servicesReached(system, name))
+            for (const std::string& callee : calleesOf(system.route(name, caller)))
+                pass({caller, callee},
+                     system.services.at(caller).budget == Budget::Ignore ? nothing : received.at(caller));
+    }
+    return tightest.second;
 }
 
 } // namespace

@@ -36,7 +36,7 @@ void missingTimeout(const Evidence& evidence, Findings& findings) {
         if (evidence.isService(link.caller) && evidence.system.policy(link).limit() == never &&
             !evidence.isEndedByDeadline(link))
             findings.push_back(
-                {problem,
+                {evidence.system.policy(link).deferred ? note : problem,
                  link.name(),
                  fmt::format("{} has no timeout on its call to {}, whose healthy p99 is {}.", link.caller, link.callee,
                              describeDuration(evidence.healthy->replyP99(link))),
@@ -47,12 +47,12 @@ void noConnectTimeout(const Evidence& evidence, Findings& findings) {
     for (const Link& link : evidence.links) {
         const CallPolicy& policy = evidence.system.policy(link);
         if (evidence.isService(link.caller) && policy.connectTimeout == never && policy.totalTimeout == never &&
-            !evidence.isEndedByDeadline(link))
+            !policy.deferred && !evidence.isEndedByDeadline(link))
             findings.push_back(
                 {problem,
                  link.name(),
-                 fmt::format("If {} is unreachable, {} holds a thread for 127 s on each handshake.", link.callee,
-                             link.caller),
+                 fmt::format("If {} is unreachable, {} holds a thread for {} on each handshake.", link.callee,
+                             link.caller, describeDuration(systemTimeout)),
                  {{addressOf(link, "connect_timeout"), connectTimeoutFor(*evidence.healthy, link, second)}}});
     }
 }

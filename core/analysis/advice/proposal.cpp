@@ -40,18 +40,11 @@ private:
             return known->second;
         Time worst = 0;
         for (const std::string& traffic : reachedBy_[service]) {
-            Time total = 0;
-            for (const auto& step : Route(system_.route(traffic, service))) {
-                Time slowest = 0;
-                for (const std::string& callee : step) {
-                    const Link link{service, callee};
-                    proposeFor(link);
-                    if (!system_.policy(link).deferred)
-                        slowest = std::max(slowest, longestWait(system_, link, Threat::Silence));
-                }
-                total = plus(total, slowest);
-            }
-            worst = std::max(worst, total);
+            for (const std::string& callee : calleesOf(system_.route(traffic, service)))
+                proposeFor({service, callee});
+            worst = std::max(worst, timeOfRoute(system_, traffic, service, [&](const Link& link) {
+                                 return longestWait(system_, link, Threat::Silence);
+                             }));
         }
         return worstCases_[service] = worst;
     }

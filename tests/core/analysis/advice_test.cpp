@@ -89,6 +89,62 @@ private slots:
         QVERIFY(findingsOf(file).empty());
     }
 
+    void aDeferredCallHoldsNoThread() {
+        const ScenarioFile file = twoTiers("call.api.db.deferred = true");
+        QCOMPARE(levelOf(file, "missing_timeout", "api>db"), "note");
+        QCOMPARE(levelOf(file, "no_connect_timeout", "api>db"), "nothing");
+    }
+
+    void aPoolIsJudgedAtTheTopOfARamp() {
+        const std::string body = "service.api = { threads = 64, queue = 8, calls = [\"db\"] }\n"
+                                 "service.db.latency = \"30ms\"\ncall.api.db.read_timeout = \"300ms\"\n"
+                                 "duration = \"10s\"\ntraffic.users = { to = \"api\", rate = 1 }";
+        QVERIFY(levelOf(scenarioOf(body), "pool_pressure", "api") != "problem");
+        QCOMPARE(levelOf(scenarioOf(body, {"traffic.users.ramp_to=500"}), "pool_pressure", "api"), "problem");
+    }
+
+    void aHealthyDayIsOneThatCouldHappen() {
+        const std::string body = R"(duration = "60s"
+service.api.calls = ["db"]
+service.db = { threads = 4, latency = { p50 = "30ms", p99 = "120ms" } }
+traffic.morning = { to = "api", rate = 70, until = "30s" }
+traffic.evening = { to = "api", rate = 70, start = "30s" })";
+        const auto p99With = [&](const std::vector<std::string>& settings) {
+            return inMilliseconds(days_.unlimited(scenarioOf(body, settings).scenario.system)->replyP99({"api", "db"}));
+        };
+        LAB_BETWEEN(p99With({}), 120, 160);
+        const std::vector<std::string> idle{"traffic.morning.rate=0", "traffic.evening.rate=0"};
+        QCOMPARE(p99With(idle), 120);
+        LAB_BETWEEN(p99With({idle[0], idle[1], "traffic.evening.ramp_to=20"}), 115, 125);
+    }
+
+    void blamesTheLimitThatWasPassedDown() {
+        const ScenarioFile file = scenarioOf(R"(duration = "10s"
+service.web.calls = ["api"]
+service.api = { calls = ["db"], latency = "50ms", budget = "enforce", reserve = "120ms" }
+service.db.latency = { p50 = "30ms", p99 = "120ms" }
+traffic.users = { to = "web", rate = 5, deadline = "5s" }
+call.web.api.total_timeout = "220ms")");
+        const std::vector<Finding> findings = findingsOf(file);
+        const auto finding = std::ranges::find_if(
+            findings, [](const Finding& each) { return each.rule == "below_p99" && each.where == "api>db"; });
+        QVERIFY(finding != findings.end());
+        QCOMPARE(pathText(finding->fix.at(0).address), "call.web.api.total_timeout");
+        QCOMPARE(levelOf(withSettings(file, finding->fix), "below_p99", "api>db"), "nothing");
+    }
+
+    void aClippedWorstCaseCountsWhatTheClipCannotCut() {
+        const std::vector<std::string> clipped{"service.db.latency=30s", "service.api.budget=clip_read",
+                                               "traffic.users.deadline=1200ms"};
+        for (const auto& [policy, expected] :
+             {std::pair(R"({ read_timeout = "1s", retries = 1, backoff = "1s" })", 2000),
+              {R"({ read_timeout = "2s", fallback = "300ms" })", 1500}}) {
+            const ScenarioFile file = twoTiers(std::string("call.api.db = ") + policy, clipped);
+            QCOMPARE(Worlds(file).after("api", "reply_max"), expected);
+            QCOMPARE(budgetOf(file.scenario.finalAfter(), "users", nullptr).clipped, expected * millisecond);
+        }
+    }
+
     void givesBothWorstCases() {
         const auto chainOf = [&](const std::vector<std::string>& settings) {
             const System after = builtIn("mercado-budget", settings).scenario.finalAfter();

@@ -36,6 +36,14 @@ private slots:
         QCOMPARE(runSweep(sweep, {7}), alone);
     }
 
+    void theCheapestRunHasWhatItsProbeReads() {
+        const Worlds full(builtIn("mercado"));
+        for (const Probe& probe : probesOf(full.scenario, full.graph, true)) {
+            const Run run = simulate(full.scenario.world(Side::After), full.graph, optionsFor({&probe, 1}, {}));
+            QCOMPARE(probe.read(run), probe.read(full.afterRun));
+        }
+    }
+
     void stopsWhenCancelled() {
         const CancelFlag cancelled = true;
         QVERIFY_THROWS_EXCEPTION(Cancelled, runSweep(shippingSweep({second}, 5), {0, &cancelled}));

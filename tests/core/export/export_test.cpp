@@ -51,7 +51,7 @@ private slots:
             withRenamed(readScenario(replaced(builtIn("mercado").text, "Mercado: shipping hangs", hostile)),
                         Section::Service, "shipping", hostile);
         HealthyDays days;
-        const Report report = reportOf(file, tableOf(file), nullptr, days);
+        const Report report = reportOf(file, tableOf(file), {}, nullptr, days);
         const auto noPicture = [](Report::Chart) { return "none"; };
         QCOMPARE(toHtml(report, noPicture).find("<script"), std::string::npos);
         LAB_CONTAINS(toHtml(report, noPicture), "<h1>&lt;script&gt;*x*&lt;/script&gt;</h1>");
@@ -75,6 +75,23 @@ private slots:
         const ScenarioFile quoted = withRenamed(file, Section::Service, "shipping", "\"+exit()+\"");
         LAB_CONTAINS(pythonCode(quoted, "checkout"), "defer(" + asQString(quotedText("\"+exit()+\"")) + ", key)");
         QCOMPARE(pythonCode(quoted, "checkout").find("\"\"+exit"), std::string::npos);
+    }
+
+    void noTitleBecomesPythonsEncoding() {
+        const std::string code = pythonCode(twoTiers("title = \"Geocoding: maps hang\""), "users");
+        QVERIFY(code.find("coding:") > code.find('\n', code.find('\n') + 1));
+    }
+
+    void theCodeOwnsUpToTheClientsDefences() {
+        LAB_CONTAINS(pythonCode(builtIn("retry-storm"), "users"), "# - call.users.db.retry_budget.tokens = 10");
+    }
+
+    void theReportGivesTheCommandThatRepeatsIt() {
+        HealthyDays days;
+        const ScenarioFile file = twoTiers("");
+        LAB_CONTAINS(toHtml(reportOf(file, tableOf(file), {{2 * second}, true}, nullptr, days),
+                            [](Report::Chart) { return "none"; }),
+                     "run scenario.toml --healthy --from 2s<");
     }
 
     void theReferencePageIsCurrent() { QCOMPARE(contentsOf(LAB_SOURCE_DIR "/docs/reference.md"), referencePage()); }

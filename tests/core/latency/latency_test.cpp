@@ -55,6 +55,39 @@ private slots:
         QCOMPARE(summary(read(text.toStdString())), "3 1 20.25 ms 1500.125 ms");
     }
 
+    void keepsTheHeaderAboveSparseRows() {
+        QCOMPARE(summary(read("latency_ms,error\n10,\n20,\n30,\n5000,timeout\n5000,timeout\n5000,x\n5000,x\n")),
+                 "3 4 20 ms 30 ms");
+        for (const std::string failures : {"/a,,timeout\n", "/a,,timeout\n/a,-,timeout\n"}) {
+            const Measurement measured =
+                read("url,latency_ms,status\n" + failures + "/a,10,ok\n/a,30,ok\n/a,5000,timeout\n");
+            QCOMPARE(measured.failed, 1 + std::ranges::count(failures, '\n'));
+            QCOMPARE(measured.describe(p100), "30 ms");
+        }
+    }
+
+    void knowsTheUsualMarksOfFailure() {
+        const auto failures = [](const char* column, const char* good, const char* mark) {
+            return read(fmt::format("latency_ms,{}\n1,{}\n2,{}\n3,{}\n", column, good, good, mark)).failed;
+        };
+        for (const char* mark : {"504 Gateway Timeout", "HTTP 503", "timed out", "DEADLINE_EXCEEDED", "5xx", "000",
+                                 "false", "ECONNRESET", "KO"})
+            QVERIFY2(failures("status", "200 OK", mark) == 1, mark);
+        for (const char* mark : {"N", "failed", "0", "FALSCH"})
+            QVERIFY2(failures("success", "Y", mark) == 1, mark);
+        for (const char* good : {"none", "null", "-", "0", "false"})
+            QVERIFY2(failures("error", good, "boom") == 1, good);
+        QCOMPARE(failures("status", "OK", "302 Found"), 0);
+        LAB_CONTAINS(joined(read("latency_ms,status\n1,ok\n2,amber\n").notes, " "), "marked \"amber\"");
+    }
+
+    void tellsClosingRowsFromEndpoints() {
+        const Measurement measured =
+            read("name,latency_ms\nsum,10\ncount,20\nlist,30\nMax,30\nMean,20\nGrand Total,60\n");
+        QCOMPARE(summary(measured), "3 0 20 ms 30 ms");
+        LAB_CONTAINS(joined(measured.notes, " "), "3 rows are totals");
+    }
+
     void decodesWhatAByteOrderMarkSays() {
         const QTemporaryDir folder;
         for (const auto encoding : {QStringConverter::Utf8, QStringConverter::Utf16LE, QStringConverter::Utf16BE}) {
@@ -105,6 +138,8 @@ private slots:
         QCOMPARE(read(scrape).question, Measurement::Question::Label);
         QCOMPARE(read(scrape, {.label = "/b"}).describe(p99), "100 to 250 ms");
         QCOMPARE(read(scrape, {.label = "/b"}).describe(p100), "above 250 ms");
+        LAB_CONTAINS(joined(read(scrape, {.label = "/b"}).notes, " "),
+                     "1 % of requests took longer than the last bucket");
     }
 
     void refusesWhatIsNoLatency() {

@@ -150,6 +150,40 @@ private slots:
         LAB_BETWEEN(Worlds(solvedUpTo(library_.lesson("promises"), 1)).before("browse", "success_rate"), 68, 83);
     }
 
+    void workOnTheWorldSurvivesLeavingItsStep() {
+        const Lesson& lesson = *library_.lessonOf(library_.open("exercise-2").file);
+        const auto step = static_cast<std::size_t>(
+            std::ranges::find(lesson.steps, "Way 4: fix payments", &Step::title) - lesson.steps.begin());
+        const ScenarioFile work = solvedUpTo(lesson, step + 1);
+        const auto p99In = [](const ScenarioFile& file) {
+            return file.scenario.system.services.at("payments").latency.p99() / millisecond;
+        };
+        QCOMPARE(p99In(restage(lesson, step, work)), 320);
+        QCOMPARE(p99In(stage(lesson, step + 1, work)), 900);
+        QCOMPARE(p99In(stage(lesson, step, stage(lesson, step - 1, work))), 320);
+    }
+
+    void aCommaIsReadInTheStudentsFavour() {
+        const auto isRight = [&](const std::string& figure, const std::string& typed) {
+            const Lesson lesson = readLesson(replaced(R"toml(format = 1
+name = "n"
+title = "t"
+scenario = "mercado"
+[[step]]
+title = "t"
+text = "t"
+question = [{ id = "score", prompt = "p", number = true, worked = "{FIGURE}" }]
+goal = [{ text = "g", when = ["answer(score) ~ FIGURE"] }])toml",
+                                                      "FIGURE", figure),
+                                             [](const std::string& name) { return builtIn(name).text; });
+            return Judge(lesson, answered(stage(lesson, 0, lesson.world), "score", typed), days_)
+                .isMet(lesson.steps[0].goals[0]);
+        };
+        QVERIFY(isRight("before(browse, p99)", "2,364 ms"));
+        QVERIFY(isRight("before(browse, success_rate)", "37,126"));
+        QVERIFY(!isRight("before(browse, success_rate)", "3,712"));
+    }
+
     void everyDrillCanBeWonAndNoneByWaiting() {
         const Lesson& lesson = library_.lesson("drill");
         for (std::int64_t seed = 10; seed < 15; ++seed) {

@@ -2,6 +2,7 @@
 #include "core/scenario/reader.h"
 #include "core/scenario/structure_edits.h"
 #include "core/scenario/text.h"
+#include "core/scenario/toml_values.h"
 #include "tests/support/random_scenario.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/suite.h"
@@ -75,6 +76,48 @@ private slots:
         file = withSettingFrom(file, 10 * second, readTimeout(), 2 * second);
         QCOMPARE(file.scenario.changes, (std::vector<Change>{{10 * second, {{readTimeout(), 2 * second}}}}));
         QVERIFY(withSettingFrom(file, 0, readTimeout(), second).scenario.changes.empty());
+    }
+
+    void noTimedChangeHidesAnAssignedDefence() {
+        const ScenarioFile file = withSettingFrom(builtIn("mercado"), second, readTimeout(), 40 * millisecond);
+        const Scenario assigned = withAssignment(file, "call.orders.shipping.read_timeout=250ms").scenario;
+        QCOMPARE(valueAt(assigned.finalAfter(), readTimeout()), Value(250 * millisecond));
+    }
+
+    void aBreakerThatIsOffStaysOff() {
+        const ScenarioFile file = twoTiers("call.api.db.breaker.window = 4\nafter.call.api.db.breaker = \"none\"",
+                                           {"call.api.db.breaker.threshold=0.9"});
+        const CallPolicy policy = file.scenario.finalAfter().policy({"api", "db"});
+        QVERIFY(!policy.hasBreaker());
+        QCOMPARE(policy.breakerThreshold, 0.9);
+    }
+
+    void manySettingsAtOnceEqualOneAtATime() {
+        QVERIFY(holdsFor(150, [] {
+            const ScenarioFile file = randomScenario();
+            std::vector<Override> settings;
+            ScenarioFile stepwise = file;
+            for (int count = pick(2, 12); count-- > 0;) {
+                const Override setting = randomDefence(file.scenario);
+                if (std::ranges::count(settings, setting.address, &Override::address) > 0)
+                    continue;
+                settings.push_back(setting);
+                stepwise = withSettingFrom(stepwise, 0, setting.address, setting.value);
+            }
+            const Scenario together = withSettingsFrom(file, 0, settings).scenario;
+            RC_ASSERT(bool(together.world(Side::After) == stepwise.scenario.world(Side::After)));
+            RC_ASSERT(bool(together.system == file.scenario.system));
+        }));
+    }
+
+    void removesSeveralItemsOfAListByTheirOldPlaces() {
+        for (const char* toml : {"change = [{ a = 0 }, { a = 1, b = 1 }, { a = 2 }, { a = 3, b = 3 }]\n",
+                                 "[[change]]\na=0\n[[change]]\na=1\nb=1\n[[change]]\na=2\n[[change]]\na=3\nb=3\n"}) {
+            TomlText text(toml);
+            text.removeAll({Path{"change", "0"}, Path{"change", "1", "b"}, Path{"change", "2"}});
+            QVERIFY2(parseToml(text.text()) == parseToml("change = [{ a = 1 }, { a = 3, b = 3 }]"),
+                     text.text().c_str());
+        }
     }
 
     void pinsAfterAndKeepsTimedChangesThere() {

@@ -1,0 +1,170 @@
+#include "core/scenario/path.h"
+#include "tests/support/suite.h"
+#include "tests/support/window_driver.h"
+#include "ui/controls/control_panel.h"
+#include "ui/map/map_canvas.h"
+
+#include <QtWidgets>
+
+using namespace lab;
+using namespace lab::test;
+
+/// No test here uses the mouse.
+class KeyboardTest : public QObject {
+    Q_OBJECT
+
+    static QWidget* focused() { return QApplication::focusWidget(); }
+
+    static void openView(const WindowDriver& lab, int number) {
+        lab.press(static_cast<Qt::Key>(Qt::Key_0 + number), Qt::ControlModifier);
+    }
+
+    static QList<QWidget*> oneRound(const WindowDriver& lab, Qt::Key key) {
+        QList<QWidget*> visited;
+        for (lab.press(key); !visited.contains(focused()); lab.press(key))
+            visited << focused();
+        return visited;
+    }
+
+    static bool tabTo(const WindowDriver& lab, const QString& name) {
+        for (int presses = 0; presses < 200; ++presses) {
+            lab.press(Qt::Key_Tab);
+            if (focused()->objectName() == name || focused()->parent()->objectName() == name)
+                return true;
+        }
+        return false;
+    }
+
+    static void typeText(const WindowDriver& lab, const QString& text) {
+        QTest::keyClicks(focused(), text);
+        lab.press(Qt::Key_Return);
+    }
+
+    /// Found from the tree of widgets, which is not how the window finds them.
+    static void verifyTabReachesEverything(const WindowDriver& lab) {
+        const QList<QWidget*> round = oneRound(lab, Qt::Key_Tab);
+        for (QWidget* widget : lab.window->centralWidget()->findChildren<QWidget*>())
+            if (widget->isVisible() && widget->isEnabled() && (widget->focusPolicy() & Qt::TabFocus) != 0 &&
+                !widget->focusProxy() && !round.contains(widget))
+                QFAIL(qPrintable(
+                    QString("Tab misses %1 %2").arg(widget->metaObject()->className(), widget->objectName())));
+        for (QWidget* widget : round) {
+            const QAccessibleInterface* spoken = QAccessible::queryAccessibleInterface(widget);
+            QVERIFY2(!spoken->text(QAccessible::Name).isEmpty() || !widget->accessibleName().isEmpty(),
+                     qPrintable(widget->metaObject()->className() + (" " + widget->objectName())));
+        }
+        QList<QWidget*> back = oneRound(lab, Qt::Key_Backtab);
+        std::ranges::reverse(back);
+        std::ranges::rotate(back, std::ranges::find(back, round.front()));
+        QCOMPARE(back, round);
+    }
+
+private slots:
+    void aShortcutEntersItsViewAndTabReachesEverything_data() {
+        QTest::addColumn<int>("number");
+        QTest::addColumn<QString>("landsOn");
+        int number = 0;
+        for (const char* type : {"QTableView", "QTabBar", "lab::MapCanvas", "QScrollArea", "QTextBrowser",
+                                 "QScrollArea", "lab::HistogramChart", "lab::SweepChart", "QPlainTextEdit"}) {
+            ++number;
+            QTest::addRow("Ctrl+%d", number) << number << type;
+        }
+    }
+
+    void aShortcutEntersItsViewAndTabReachesEverything() {
+        QFETCH(const int, number);
+        QFETCH(const QString, landsOn);
+        const WindowDriver lab("mercado-live");
+        openView(lab, number);
+        QCOMPARE(focused()->metaObject()->className(), landsOn);
+        QVERIFY(lab.find<DetailTabs>().isAncestorOf(focused()));
+        QCOMPARE(lab.find("focus ring").parentWidget(), focused());
+        verifyTabReachesEverything(lab);
+    }
+
+    void tabFollowsTheLayoutWhateverWasBuiltLast() {
+        const WindowDriver lab("mercado-live");
+        openView(lab, 7);
+        lab.find<QTabBar>().setFocus();
+        lab.press(Qt::Key_Tab);
+        QCOMPARE(focused()->objectName(), "measured call");
+        lab.press(Qt::Key_F6);
+        QVERIFY(lab.find<ControlPanel>().isAncestorOf(focused()));
+        QVERIFY(tabTo(lab, "more"));
+        lab.press(Qt::Key_Space);
+        lab.press(Qt::Key_Tab);
+        QCOMPARE(focused()->objectName(), "thing");
+        verifyTabReachesEverything(lab);
+    }
+
+    void eachViewDoesItsJob() {
+        const std::string timeout = "call.orders.shipping.read_timeout";
+        WindowDriver lab("mercado-live");
+        lab.press(Qt::Key_P, Qt::ControlModifier);
+        lab.press(Qt::Key_Home, Qt::ControlModifier);
+
+        openView(lab, 4);
+        const Time slowest = lab.session.results()->followed.value_or(RequestRecord()).arrived;
+        QVERIFY(tabTo(lab, "earlier request"));
+        lab.press(Qt::Key_Space);
+        QVERIFY(lab.session.results()->followed.value_or(RequestRecord()).arrived < slowest);
+
+        openView(lab, 6);
+        QVERIFY(tabTo(lab, "fix missing_timeout"));
+        const std::size_t findings = lab.session.insights.findings().size();
+        lab.press(Qt::Key_Space);
+        QVERIFY(lab.session.insights.findings().size() != findings);
+        QVERIFY(lab.find<DetailTabs>().isAncestorOf(focused()));
+        lab.press(Qt::Key_Z, Qt::ControlModifier);
+
+        openView(lab, 7);
+        lab.press(Qt::Key_Right);
+        QVERIFY(tabTo(lab, "use line"));
+        lab.press(Qt::Key_Space);
+        LAB_BETWEEN(inMilliseconds(std::get<Time>(lab.afterValue(timeout))), 145, 160);
+
+        openView(lab, 8);
+        const Value measured = lab.afterValue(timeout);
+        lab.press(Qt::Key_Right);
+        lab.press(Qt::Key_Right);
+        lab.press(Qt::Key_Return);
+        QVERIFY(lab.afterValue(timeout) != measured);
+
+        openView(lab, 9);
+        lab.press(Qt::Key_Home, Qt::ControlModifier);
+        typeText(lab, "seed = 7");
+        QTRY_COMPARE(lab.session.document.scenario().system.seed, 7);
+    }
+
+    void aSystemCanBeDrawn() {
+        const WindowDriver lab("mercado");
+        lab.press(Qt::Key_M, Qt::ControlModifier);
+        QVERIFY(qobject_cast<MapCanvas*>(focused()));
+        QVERIFY(tabTo(lab, "add service"));
+        lab.press(Qt::Key_Space);
+        typeText(lab, "email");
+        QVERIFY(lab.session.document.scenario().system.services.contains("email"));
+        QVERIFY(tabTo(lab, "service.email.latency"));
+        verifyTabReachesEverything(lab);
+        openView(lab, 3);
+        lab.press(Qt::Key_Delete);
+        QVERIFY(!lab.session.document.scenario().system.services.contains("email"));
+    }
+
+    void aLessonCanBeTaken() {
+        const WindowDriver lab("capstone");
+        QVERIFY(tabTo(lab, "answer guess"));
+        lab.press(Qt::Key_Space);
+        lab.press(Qt::Key_Tab);
+        QCOMPARE(focused()->objectName(), "answer before_rate");
+        typeText(lab, "37");
+        QVERIFY(lab.session.course.progress()->isDone());
+        QVERIFY(tabTo(lab, "next"));
+        lab.press(Qt::Key_Space);
+        QCOMPARE(lab.session.course.stepIndex(), 1U);
+        verifyTabReachesEverything(lab);
+    }
+};
+
+LAB_SUITE(KeyboardTest);
+#include "keyboard_test.moc"
