@@ -27,7 +27,7 @@ set_target_properties(lab_tests PROPERTIES AUTOMOC ON)
 target_link_libraries(lab_tests PRIVATE lab_test_support lab_resources)
 lab_compile_by_folder(lab_tests ${suites})
 # Tests wait far more than they compute, so they are built for a short build.
-target_compile_options(lab_test_support PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+target_compile_options(lab_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 add_dependencies(lab_tests timeout-lab)
 foreach(suite ${suites})
     cmake_path(GET suite STEM name)

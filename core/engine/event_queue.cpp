@@ -12,9 +12,13 @@ EventQueue::Node EventQueue::breakTie(Node one, Node other) const {
     return orderOf(first) < orderOf(rival) ? one : other;
 }
 
-LAB_STAGE void EventQueue::replayWithTies(std::size_t at, Node node) {
-    for (; at > 1; at /= 2)
-        nodes_[at / 2] = node = breakTie(node, nodes_[at ^ 1U]);
+/// Settling a tie reads the sleepers, which is slow in a large tree. So it stops where another leaf wins as before.
+LAB_STAGE void EventQueue::replayWithTies(std::size_t at, Node node, std::size_t leaf) {
+    for (; at > 1; at /= 2) {
+        node = breakTie(node, nodes_[at ^ 1U]);
+        if (std::exchange(nodes_[at / 2], node) == node && (node & leafMask_) != leaf)
+            return;
+    }
 }
 
 void EventQueue::shrinkIfSparse() {

@@ -69,7 +69,7 @@ private:
     static Node emptyNode(std::size_t leaf) { return Node{1} << 63U | Node{leaf} << 32U | leaf; }
 
     Node breakTie(Node one, Node other) const;
-    void replayWithTies(std::size_t at, Node node);
+    void replayWithTies(std::size_t at, Node node, std::size_t leaf);
 
     void replay(std::size_t leaf, Node node) {
         Node* const nodes = nodes_.data();
@@ -79,7 +79,7 @@ private:
             nodes[at] = node;
             const Node rival = nodes[at ^ 1U];
             if ((node ^ rival) <= mask) [[unlikely]] {
-                replayWithTies(at, node);
+                replayWithTies(at, node, leaf);
                 return;
             }
             node = std::min(node, rival);

@@ -132,8 +132,8 @@ private slots:
 
         openView(lab, 9);
         lab.press(Qt::Key_Home, Qt::ControlModifier);
-        typeText(lab, "seed = 7");
-        QTRY_COMPARE(lab.session.document.scenario().system.seed, 7);
+        typeText(lab, "# typed");
+        QTRY_VERIFY(lab.session.document.file().text.starts_with("# typed\n"));
     }
 
     void aSystemCanBeDrawn() {

@@ -38,7 +38,7 @@ private:
     QPushButton* luckButton_;
     std::optional<std::pair<Scenario, TableOptions>> luckBasis_;
     std::optional<Comparison> luck_;
-    BackgroundTask luckTask_{BackgroundTask::Urgency::Spare};
+    BackgroundTask luckTask_{BackgroundTask::Urgency::Awaited};
 };
 
 } // namespace lab
