@@ -119,14 +119,20 @@ void TomlText::defer(const Path& path, Splice splice) {
 void TomlText::flush() {
     deferredPaths_.clear();
     std::ranges::stable_sort(deferred_, {}, [](const Splice& splice) { return splice.span.begin; });
+    if (!newSections_.empty())
+        deferred_.push_back({{text_.size(), text_.size()}, std::exchange(newSections_, {})});
+    lastNewTable_.clear();
     apply(std::exchange(deferred_, {}));
 }
 
 /// The outline is out of date only above and below the paths that wait.
-void TomlText::flushAround(const Path& path) {
+bool TomlText::flushAround(const Path& path) {
     const auto below = deferredPaths_.lower_bound(path);
-    if (shortestStartIn(deferredPaths_, path) > 0 || (below != deferredPaths_.end() && startsWith(*below, path)))
+    const bool stale =
+        shortestStartIn(deferredPaths_, path) > 0 || (below != deferredPaths_.end() && startsWith(*below, path));
+    if (stale)
         flush();
+    return stale;
 }
 
 void TomlText::apply(const std::vector<Splice>& splices) {
@@ -162,14 +168,19 @@ void TomlText::insert(const Path& path, const std::string& value) {
     } else if (path.size() == 1) {
         const std::size_t start = outline_.empty() ? text_.size() : outline_.front().whole.begin;
         defer(path, {{start, start}, assignment(path, 0, value) + newline_});
-    } else if (!deferred_.empty()) {
-        // A key that waits may be the relative, and then a header would define its table twice.
-        flush();
-        insert(path, value);
     } else {
         const std::optional<Section> section = findSection(path[0]);
         const std::size_t depth = std::min(path.size() - 1, std::max(shared, section ? ownerLength(*section) : 1));
-        appendSection("[" + keyText(slice(path, 0, depth)) + "]", {assignment(path, depth, value)});
+        const Path table = slice(path, 0, depth);
+        if (table != lastNewTable_ && flushAround(table)) {
+            // A key that was waiting may be the relative, and then a header would define its table twice.
+            insert(path, value);
+            return;
+        }
+        if (table != std::exchange(lastNewTable_, table))
+            newSections_ += gapBeforeSection() + "[" + keyText(table) + "]" + newline_;
+        newSections_ += assignment(path, depth, value) + newline_;
+        deferredPaths_.insert(path);
     }
 }
 
@@ -187,11 +198,14 @@ void TomlText::insertInto(const Statement* table, const Statement* after, const 
 
 void TomlText::appendSection(const std::string& header, const std::vector<std::string>& assignments) {
     flush();
-    std::string section = text_.ends_with('\n') ? newline_ : newline_ + newline_;
-    section += header + newline_;
+    std::string section = gapBeforeSection() + header + newline_;
     for (const std::string& line : assignments)
         section += line + newline_;
     apply({{{text_.size(), text_.size()}, section}});
+}
+
+std::string TomlText::gapBeforeSection() const {
+    return text_.ends_with('\n') || !newSections_.empty() ? newline_ : newline_ + newline_;
 }
 
 TextSpan TomlText::removalSpan(const Statement& statement) const {

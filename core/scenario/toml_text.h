@@ -47,10 +47,11 @@ private:
     void apply(const std::vector<Splice>& splices);
     void defer(const Path& path, Splice splice);
     void flush();
-    void flushAround(const Path& path);
+    bool flushAround(const Path& path);
     void insert(const Path& path, const std::string& value);
     void insertInto(const Statement* table, const Statement* after, const Path& path, const std::string& assignment);
     void appendSection(const std::string& header, const std::vector<std::string>& assignments);
+    std::string gapBeforeSection() const;
     TextSpan removalSpan(const Statement& statement) const;
     std::size_t endOfLine(std::size_t from) const;
     const Statement* find(const Path& path) const;
@@ -60,6 +61,8 @@ private:
     std::vector<Statement> outline_;
     std::vector<Splice> deferred_;
     std::set<Path> deferredPaths_;
+    std::string newSections_;
+    Path lastNewTable_;
 };
 
 } // namespace lab

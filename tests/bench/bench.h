@@ -11,6 +11,7 @@ namespace lab::bench {
 [[noreturn]] void showFirstFrame();
 void addWindowBenchmarks();
 void addCommandBenchmarks();
+void addEditBenchmarks();
 
 /// A benchmark that repeats its work itself, and reports through counters.
 template <class Measure>

@@ -23,6 +23,7 @@ int main(int argc, char** argv) try {
         lab::bench::showFirstFrame();
     lab::bench::addWindowBenchmarks();
     lab::bench::addCommandBenchmarks();
+    lab::bench::addEditBenchmarks();
     benchmark::RunSpecifiedBenchmarks();
 } catch (const std::exception& error) {
     qCritical("%s", error.what());

@@ -43,6 +43,7 @@ Plot::Plot(QWidget* parent) : QCustomPlot(parent) {
     setNotAntialiasedElements(QCP::aeFills | QCP::aeGrid | QCP::aeAxes | QCP::aeZeroLine);
     setAutoAddPlottableToLegend(false);
     setFocusPolicy(Qt::NoFocus);
+    setMinimumSize(1, 1); // QCustomPlot cannot paint into an empty buffer.
 }
 
 void Plot::addPainting(QCPAxisRect* rect, const QString& layerName, Paint paint) {

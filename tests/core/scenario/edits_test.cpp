@@ -107,6 +107,10 @@ private slots:
             const Scenario together = withSettingsFrom(file, 0, settings).scenario;
             RC_ASSERT(bool(together.world(Side::After) == stepwise.scenario.world(Side::After)));
             RC_ASSERT(bool(together.system == file.scenario.system));
+            const System pinned = withAfterPinned(stepwise).scenario.system;
+            const System after = together.world(Side::After).system;
+            for (const Address& each : everySettingOf(pinned, Graph(pinned)))
+                RC_ASSERT(bool(valueAt(pinned, each) == valueAt(after, each)));
         }));
     }
 
