@@ -123,6 +123,7 @@ void WindowDriver::dragSlider(const QString& path, double scalar) const {
 
 void WindowDriver::type(const QString& path, const QString& text) const {
     auto* box = find(path).findChild<QLineEdit*>();
+    box->setFocus();
     box->selectAll();
     QTest::keyClicks(box, text);
     QTest::keyClick(box, Qt::Key_Return);

@@ -40,12 +40,17 @@ class KeyboardTest : public QObject {
         lab.press(Qt::Key_Return);
     }
 
+    static bool isReachedByArrows(const QWidget* widget, const QList<QWidget*>& stops) {
+        return widget->inherits("QRadioButton") &&
+               std::ranges::count(stops, widget->parentWidget(), &QWidget::parentWidget) > 0;
+    }
+
     /// Found from the tree of widgets, which is not how the window finds them.
     static void verifyTabReachesEverything(const WindowDriver& lab) {
         const QList<QWidget*> round = oneRound(lab, Qt::Key_Tab);
         for (QWidget* widget : lab.window->centralWidget()->findChildren<QWidget*>())
             if (widget->isVisible() && widget->isEnabled() && (widget->focusPolicy() & Qt::TabFocus) != 0 &&
-                !widget->focusProxy() && !round.contains(widget))
+                !widget->focusProxy() && !round.contains(widget) && !isReachedByArrows(widget, round))
                 QFAIL(qPrintable(
                     QString("Tab misses %1 %2").arg(widget->metaObject()->className(), widget->objectName())));
         for (QWidget* widget : round) {
@@ -136,6 +141,61 @@ private slots:
         QTRY_VERIFY(lab.session.document.file().text.starts_with("# typed\n"));
     }
 
+    void aValueBoxKeepsOutOfTheWay() {
+        const std::string timeout = "call.orders.shipping.read_timeout";
+        WindowDriver lab("mercado");
+        QVERIFY(tabTo(lab, asQString(timeout)));
+        auto& box = *qobject_cast<QLineEdit*>(focused());
+        emit lab.session.shownChanged();
+        QCOMPARE(box.selectedText(), "300 ms");
+        typeText(lab, "450");
+        QCOMPARE(box.text(), "450");
+        typeText(lab, "ms");
+        QCOMPARE(lab.afterValue(timeout), Value(450 * millisecond));
+        lab.press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(lab.afterValue(timeout), Value(300 * millisecond));
+        QTest::keyClicks(&box, "x");
+        lab.press(Qt::Key_Escape);
+        QCOMPARE(box.text(), "300 ms");
+        lab.press(Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(&box, "700ms");
+        const QString csv = lab.withFileDialog("table.csv", [&] { lab.press(Qt::Key_E, Qt::ControlModifier); });
+        LAB_CONTAINS(contentsOf(csv), "read_timeout,ms,none,700");
+    }
+
+    void theMapsArrowsFollowThePictureAndReachEverything() {
+        for (const CatalogEntry& entry : catalog()) {
+            if (entry.isLesson)
+                continue;
+            const ScenarioFile file = Library().open(asQString(entry.name)).file;
+            MapScene scene;
+            scene.arrange(file.scenario, file.view);
+            std::vector reached{scene.neighbourOf({}, {1, 0})};
+            for (std::size_t at = 0; at < reached.size(); ++at)
+                for (const QPointF direction : {QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)})
+                    if (const Selection next = scene.neighbourOf(reached[at], direction);
+                        std::ranges::count(reached, next) == 0)
+                        reached.push_back(next);
+            const Graph graph(file.scenario);
+            QCOMPARE(reached.size(), graph.traffics.size() + graph.services.size() + graph.links.size());
+        }
+        const WindowDriver lab("hierarchy");
+        openView(lab, 3);
+        for (const Qt::Key key : {Qt::Key_Right, Qt::Key_Right, Qt::Key_Right, Qt::Key_Right, Qt::Key_Left})
+            lab.press(key);
+        QCOMPARE(lab.session.selection(), (Selection{Section::Service, "frontend"}));
+    }
+
+    void theProjectorCanHaveItsSliders() {
+        const WindowDriver lab("mercado");
+        const ControlPanel& controls = lab.find<ControlPanel>();
+        lab.press(Qt::Key_F5);
+        QVERIFY(!controls.isVisible());
+        lab.press(Qt::Key_F7);
+        QVERIFY(controls.isVisible());
+        verifyTabReachesEverything(lab);
+    }
+
     void aSystemCanBeDrawn() {
         const WindowDriver lab("mercado");
         lab.press(Qt::Key_M, Qt::ControlModifier);
@@ -153,15 +213,19 @@ private slots:
 
     void aLessonCanBeTaken() {
         const WindowDriver lab("capstone");
-        QVERIFY(tabTo(lab, "answer guess"));
+        lab.press(Qt::Key_Tab);
+        QCOMPARE(focused()->parent()->objectName(), "answer guess");
         lab.press(Qt::Key_Space);
         lab.press(Qt::Key_Tab);
         QCOMPARE(focused()->objectName(), "answer before_rate");
         typeText(lab, "37");
         QVERIFY(lab.session.course.progress()->isDone());
         QVERIFY(tabTo(lab, "next"));
-        lab.press(Qt::Key_Space);
+        lab.press(Qt::Key_Return);
         QCOMPARE(lab.session.course.stepIndex(), 1U);
+        QCOMPARE(focused()->accessibleName(), "This step");
+        lab.press(Qt::Key_Left, Qt::AltModifier);
+        QCOMPARE(lab.session.course.stepIndex(), 0U);
         verifyTabReachesEverything(lab);
     }
 };

@@ -119,6 +119,15 @@ private slots:
         QVERIFY(lab.find<WaterfallChart>().isVisible());
         pickChoice(lab, "charge_2", 1);
         LAB_CONTAINS(lab.find<WaterfallChart>().accessibleDescription(), "committed its write at 1500 ms");
+        auto& timeline = lab.find<Timeline>();
+        const auto tipAt = [&](Time time) {
+            const QPoint point = timeline.pointOf(time, true);
+            QHelpEvent help(QEvent::ToolTip, point, timeline.mapToGlobal(point));
+            QApplication::sendEvent(&timeline, &help);
+            return QToolTip::text();
+        };
+        LAB_CONTAINS(tipAt(12 * second), "slow");
+        QVERIFY(!tipAt(25 * second).contains("lost_reply"));
     }
 
     void theDrillAllowsOnlyChangesFromNow() {

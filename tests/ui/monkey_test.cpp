@@ -53,6 +53,7 @@ class MonkeyTest : public QObject {
             target->setFocus();
             QTest::keyClick(target, keys.at(static_cast<std::size_t>(below(keys.size()))));
         } else if (auto* box = qobject_cast<QLineEdit*>(target)) {
+            box->setFocus();
             box->selectAll();
             QTest::keyClicks(box, words[below(words.size())]);
             QTest::keyClick(box, Qt::Key_Return);

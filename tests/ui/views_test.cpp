@@ -147,6 +147,24 @@ private slots:
         lab.trigger("strips");
     }
 
+    void stripsComeBackWithTheirControls() {
+        WindowDriver lab("mercado");
+        lab.session.select({Section::Service, "orders"});
+        lab.settle();
+        lab.type("service.orders.threads", "9");
+        lab.click("more");
+        QVERIFY(!lab.slider(readTimeout).strip().empty());
+    }
+
+    void theHeadlineOwnsUpToDegradedAnswers() {
+        WindowDriver lab("breaker");
+        lab.pauseAt(lab.session.playback.end());
+        const double share =
+            100 * lab.figure(Side::After, "checkout", "degraded") / lab.figure(Side::After, "checkout", "offered");
+        LAB_CONTAINS(lab.window->findChildren<PoolStrip*>().back()->accessibleDescription(),
+                     QString("100 % of checkout served, %1 % degraded").arg(qRound(share)));
+    }
+
     void tuneAppliesAPointAndExports() {
         WindowDriver lab("mercado");
         lab.openTab("Tune");

@@ -1,14 +1,17 @@
 #include "ui/charts/bar_chart.h"
 
+#include "ui/document/qt_text.h"
 #include "ui/style/theme.h"
 
 #include <QBarCategoryAxis>
 #include <QBarSet>
 #include <QChartView>
 #include <QGraphicsLayout>
+#include <QHelpEvent>
 #include <QHorizontalBarSeries>
 #include <QHorizontalStackedBarSeries>
 #include <QLegend>
+#include <QToolTip>
 #include <QVBoxLayout>
 #include <QValueAxis>
 
@@ -86,6 +89,16 @@ private:
 
     void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 
+    bool viewportEvent(QEvent* event) override {
+        if (event->type() != QEvent::ToolTip)
+            return QChartView::viewportEvent(event);
+        const auto* help = static_cast<QHelpEvent*>(event);
+        const auto tip =
+            std::ranges::find_if(tips_, [&](const auto& each) { return each.first.contains(mapToScene(help->pos())); });
+        QToolTip::showText(help->globalPos(), tip == tips_.end() ? QString() : asRichText(tip->second), this);
+        return true;
+    }
+
     /// A label of two lines goes on one where the bar is too thin for both.
     static void drawWithin(QPainter& painter, const QRectF& bar, QString text) {
         if (bar.height() < 2 * painter.fontMetrics().height())
@@ -106,6 +119,7 @@ private:
             return area.left() + area.width() * std::min(1.0, value / content.maximum);
         };
         painter->setFont(scaledFont(parentWidget()->font(), 0.82));
+        tips_.clear();
         for (int category = 0; category < content.categories.size(); ++category) {
             QRectF bar(area.left(), area.top() + row * (category + (1 - barShare) / 2), 0, thickness);
             double total = 0;
@@ -115,7 +129,16 @@ private:
                 const QString text = series.labels.value(category);
                 const bool fits = painter->fontMetrics().horizontalAdvance(text) + 6 < bar.width();
                 painter->setPen(fits || stacked_ ? Theme::inkOn(series.colour) : theme.ink);
-                if (stacked_)
+                tips_.emplace_back(bar, text);
+                // The last piece has room beside it.
+                const bool last =
+                    std::ranges::none_of(&series + 1, std::to_address(content.series.end()),
+                                         [&](const Series& later) { return !later.labels.value(category).isEmpty(); });
+                const QRectF beside = painter->boundingRect(bar.translated(bar.width() + 6, 0), Qt::AlignVCenter, text);
+                if (stacked_ && last && beside.width() > bar.width() && beside.right() < area.right()) {
+                    painter->setPen(theme.ink);
+                    painter->drawText(beside, Qt::AlignVCenter, text);
+                } else if (stacked_)
                     drawWithin(*painter, bar, text);
                 else if (thickness >= painter->fontMetrics().ascent() - 1)
                     painter->drawText(bar.translated(fits ? 4 : bar.width() + 4, 0),
@@ -136,6 +159,7 @@ private:
     }
 
     bool stacked_;
+    std::vector<std::pair<QRectF, QString>> tips_;
     QAbstractBarSeries* bars_;
     QBarCategoryAxis* categories_ = new QBarCategoryAxis;
     QValueAxis* values_ = new QValueAxis;

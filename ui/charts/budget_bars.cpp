@@ -57,6 +57,17 @@ void addBar(BarChart::Content& content, const QString& name, const std::vector<P
     }
 }
 
+BarChart::Content inSecondsInstead(BarChart::Content content) {
+    content.format = "%g s";
+    content.maximum /= 1000;
+    for (BarChart::Marker& marker : content.markers)
+        marker.value /= 1000;
+    for (BarChart::Series& series : content.series)
+        for (double& value : series.values)
+            value /= 1000;
+    return content;
+}
+
 } // namespace
 
 BarChart::Content budgetBars(const std::vector<ChainBudget>& chains, const Theme& theme) {
@@ -72,7 +83,8 @@ BarChart::Content budgetBars(const std::vector<ChainBudget>& chains, const Theme
         longest = std::max(longest, chain.deadline == never ? 0 : chain.deadline);
     }
     const double quarter = inMilliseconds(longest == 0 ? second : longest) * 1.15 / 4;
-    const double unit = std::pow(10, std::floor(std::log10(quarter))) / 2;
+    const double decade = std::pow(10, std::floor(std::log10(quarter)));
+    const double unit = quarter < 3 * decade ? decade / 2 : decade;
     BarChart::Content content{
         .categories = {}, .series = {}, .maximum = 4 * std::ceil(quarter / unit) * unit, .format = "%g ms"};
     for (const ChainBudget& chain : shown) {
@@ -88,7 +100,7 @@ BarChart::Content budgetBars(const std::vector<ChainBudget>& chains, const Theme
     }
     for (BarChart::Series& series : content.series)
         series.values.resize(content.categories.size());
-    return content;
+    return content.maximum < 4000 ? content : inSecondsInstead(content);
 }
 
 } // namespace lab

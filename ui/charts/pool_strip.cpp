@@ -48,12 +48,15 @@ void PoolStrip::present(const Results& results, Time playhead) {
         callees_ << toQt(link.callee);
     }
 
-    auto [rate, period] = recentSuccessOf(*own.series, playhead);
+    auto [rate, degraded, period] = recentSuccessOf(*own.series, playhead);
     period_ = playhead < period ? tr("so far") : tr("last %1").arg(durationText(roundedDuration(period, 1)));
     if (playhead >= std::min(results.horizon, results.scenario.system.duration)) {
         rate = probeOf(results.graph, results.traffic(), "success_rate").read(own.run());
         period_ = results.request.table.range == TimeRange() ? tr("whole run") : tr("marked range");
+        degraded = degradedPercentOf(own.run().traffics[results.focus.traffic]);
     }
+    if (degraded >= 0.5)
+        period_ = tr("%1 % degraded, %2").arg(toQt(formatNumber(degraded, 0)), period_);
     const QString traffic = toQt(results.traffic());
     successRate_ = rate.value_or(pool_.queued.empty() ? -1 : 0);
     // Rounding must not turn "nearly all" into "all".
@@ -61,7 +64,7 @@ void PoolStrip::present(const Results& results, Time playhead) {
         successRate_ > 99 && successRate_ < 100 ? std::floor(successRate_ * 10) / 10 : std::round(successRate_);
     headline_ =
         rate ? tr("%1 % of %2 served").arg(toQt(formatNumber(shown, 1)), traffic) : tr("no %1 answered").arg(traffic);
-    setAccessibleDescription(headline_);
+    setAccessibleDescription(headline_ + ", " + period_);
     update();
 }
 

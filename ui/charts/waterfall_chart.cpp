@@ -114,12 +114,17 @@ void WaterfallChart::paintRow(QPainter& painter, const Theme& theme, const Water
     std::vector<QRect> written;
     std::vector<std::pair<QRect, const Waterfall::Flag*>> flags;
     const auto textOf = [](const Waterfall::Flag& flag) { return toQt(flag.text) + ", " + durationText(flag.at); };
-    for (const Waterfall::Flag& flag : row.flags) {
+    std::vector<Waterfall::Flag> inOrder = row.flags;
+    std::ranges::stable_sort(inOrder, {}, &Waterfall::Flag::at);
+    for (const Waterfall::Flag& flag : inOrder) {
         QRect box(xOf(flag.at) + 3, top + 2, metrics.horizontalAdvance(textOf(flag)) + 6, rowHeight() - 4);
         const auto collides = [&] {
-            return box.right() > width() ||
+            return box.right() > width() || box.left() < labelWidth() ||
                    std::ranges::any_of(written, [&](const QRect& other) { return other.intersects(box); });
         };
+        for (const QRect& other : written)
+            if (other.intersects(box))
+                box.moveLeft(other.right() + 2);
         if (collides())
             box.moveRight(xOf(flag.at) - 3);
         flags.emplace_back(collides() ? QRect() : written.emplace_back(box), &flag);

@@ -11,9 +11,7 @@ int pixelOf(const QCPAxis& axis, double value) {
 
 /// On a patch of paper, so that it can be read over dots.
 void drawLabel(QPainter& painter, const Theme& theme, const QRect& box, const QString& text, const QColor& colour) {
-    QColor backing = theme.paper;
-    backing.setAlpha(235);
-    painter.fillRect(box, backing);
+    painter.fillRect(box, theme.paper);
     painter.setPen(colour);
     painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
 }
@@ -98,9 +96,11 @@ void WorldCharts::paintLimits(QCPPainter& painter, Side side, Row row) const {
         painter.setPen(QPen(theme().faint, 0, Qt::DotLine));
         painter.drawLine(QLineF(x, area.top(), x, area.bottom()));
         painter.setFont(scaledFont(font(), 0.82));
-        if (row == Row::Outcomes)
-            painter.drawText(QRect(QPoint(x + 3, area.top()), area.bottomRight()), Qt::AlignVCenter,
-                             tr("arrivals stop"));
+        const QString text = tr("arrivals stop");
+        if (const QRect box =
+                painter.boundingRect(QRect(QPoint(x + 3, area.top()), area.bottomRight()), Qt::AlignVCenter, text);
+            row == Row::Outcomes && box.right() <= area.right())
+            drawLabel(painter, theme(), box, text, theme().faint);
     }
     painter.setPen(QPen(theme().ink, 0, Qt::DashLine));
     for (const LimitLine& line : limitsOf(side, row))
@@ -141,7 +141,7 @@ void WorldCharts::paintLabels(QCPPainter& painter, Side side, Row row) const {
         QRect box(area.right() - width, std::max(area.top(), labels.size() > 1 ? y - height / 2 : y - height - 3),
                   width, height);
         for (const QRect& other : taken)
-            if (other.intersects(box))
+            if (other.adjusted(0, -1, 0, 1).intersects(box))
                 box.moveRight(other.left() - 8);
         if (box.left() >= area.left() - 1)
             drawLabel(painter, theme(), taken.emplace_back(box),
@@ -165,11 +165,11 @@ void WorldCharts::paintCurtain(QCPPainter& painter, Side side, Row row) const {
         painter.setOpacity(1);
         painter.fillRect(x, area.top(), 1, area.height(), colours.accent);
     }
-    paintLabels(painter, side, row);
     if (pointed_ == row) {
         painter.setPen(QPen(colours.accent, 2));
         painter.drawRect(area.adjusted(1, 1, -1, -1));
     }
+    paintLabels(painter, side, row);
 }
 
 const Dot* WorldCharts::dotAt(QPoint position) const {

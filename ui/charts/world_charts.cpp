@@ -50,7 +50,7 @@ double roundedTop(double value) {
     return 10 * decade;
 }
 
-/// The timeouts and deadlines that bear on the watched pool.
+/// The timeouts and deadlines that bear on the watched pool, and then those further away that fire.
 std::vector<Address> limitsAround(const Results& results) {
     std::vector<Address> limits;
     for (const Link& link : results.graph.links)
@@ -58,6 +58,11 @@ std::vector<Address> limitsAround(const Results& results) {
             limits.insert(limits.end(), {addressOf(link, "read_timeout"), addressOf(link, "total_timeout")});
     for (const std::string& traffic : results.graph.traffics)
         limits.push_back(addressOf(Section::Traffic, "deadline", traffic));
+    for (std::size_t index = 0; index < results.graph.links.size(); ++index)
+        if (const Link& link = results.graph.links[index]; link.caller != results.pool() &&
+                                                           link.callee != results.pool() &&
+                                                           results.of(Side::After).run().links[index].timeouts() > 0)
+            limits.insert(limits.end(), {addressOf(link, "read_timeout"), addressOf(link, "total_timeout")});
     return limits;
 }
 

@@ -77,6 +77,10 @@ ControlPanel::ControlPanel(Session& session)
         more_->setChecked(false);
         refresh();
     });
+    connect(&session, &Session::notice, this, [this] {
+        cueSpent_ = cueSpent_ || cue_->isVisible();
+        refreshCue();
+    });
     connect(inspector_, &Inspector::rebuilt, &strips_, &Strips::schedule);
     refresh();
 }
@@ -140,9 +144,15 @@ void ControlPanel::refreshFirstControls() {
     strips_.schedule();
 }
 
+void ControlPanel::showEvent(QShowEvent* /*event*/) {
+    strips_.schedule();
+}
+
 void ControlPanel::refreshMore() {
     const bool selected = !session_.selection().isEmpty() && !session_.course.lesson();
     const bool open = !session_.course.lesson() && (selected || more_->isChecked() || session_.isEditing());
+    if (front_->isHidden() != selected || inspector_->isHidden() == open)
+        strips_.schedule();
     front_->setVisible(!selected);
     more_->setVisible(!session_.course.lesson() && (selected || !session_.isEditing()));
     more_->setText(selected ? tr("◂ Main controls") : open ? tr("Fewer settings") : tr("More settings…"));

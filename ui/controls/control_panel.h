@@ -21,6 +21,7 @@ private:
     void refresh();
     void refreshFirstControls();
     void refreshMore();
+    void showEvent(QShowEvent* event) override;
     void refreshCue();
     void offerSliderMenu(QPoint position);
     std::vector<Address> firstSliders() const;

@@ -5,6 +5,7 @@
 #include "core/scenario/value_text.h"
 #include "ui/document/qt_text.h"
 
+#include <QKeyEvent>
 #include <QRegularExpression>
 
 namespace lab {
@@ -21,9 +22,26 @@ ScalarControl::ScalarControl(Session& owner, const Address& setting, Options opt
     connect(slider_, &QSlider::sliderReleased, &owner, &Session::endDrag);
     connect(slider_, &QSlider::valueChanged, this,
             [this] { commit(fromScalar(*address().setting, slider_->scalar(), shape_)); });
-    connect(box_, &QLineEdit::editingFinished, this, &ScalarControl::commitTyped);
+    connect(box_, &QLineEdit::returnPressed, this, &ScalarControl::commitTyped);
+    box_->installEventFilter(this);
     arrange(box_, slider_);
-    setTabOrder(box_, slider_);
+}
+
+bool ScalarControl::eventFilter(QObject* watched, QEvent* event) {
+    const auto key = [&] { return static_cast<QKeyEvent*>(event); };
+    // With nothing half typed, Undo means the document's.
+    if (event->type() == QEvent::ShortcutOverride && !box_->isModified() &&
+        (key()->matches(QKeySequence::Undo) || key()->matches(QKeySequence::Redo)))
+        return true;
+    const bool escaped = event->type() == QEvent::KeyPress && key()->key() == Qt::Key_Escape && box_->isModified();
+    if (event->type() == QEvent::FocusOut && static_cast<QFocusEvent*>(event)->reason() != Qt::PopupFocusReason)
+        commitTyped();
+    if (escaped) {
+        box_->setModified(false);
+        showError({});
+        refresh();
+    }
+    return escaped || SettingControl::eventFilter(watched, event);
 }
 
 std::optional<Time> ScalarControl::healthyP99() const {
@@ -50,8 +68,12 @@ void ScalarControl::display(const Value& value) {
     const QString text = latency                                 ? durationText(latency->typical())
                          : setting.type() == ValueType::Duration ? durationText(std::get<Time>(value))
                                                                  : toQt(describeValue(setting, value));
-    if (!box_->isModified())
+    if (!box_->isModified() && box_->text() != text) {
+        const bool selected = box_->hasSelectedText();
         box_->setText(text);
+        if (selected)
+            box_->selectAll();
+    }
     slider_->setAccessibleDescription(text);
     const std::optional<Time> measured = healthyP99();
     const bool differs = !setting.isWorld() && !isDesign();
@@ -102,6 +124,8 @@ void ScalarControl::commitTyped() {
     } catch (const InputError& error) {
         showError(toQt(error.cause()));
         emit session().notice(title() + ": " + toQt(error.cause()));
+        // A slip can be mended where it is, until the box is left.
+        box_->setModified(box_->hasFocus());
     }
     refresh();
 }

@@ -16,6 +16,7 @@ public:
     ValueSlider& slider() const { return *slider_; }
 
 private:
+    bool eventFilter(QObject* watched, QEvent* event) override;
     void display(const Value& value) override;
     QString warning() const override;
     QString remark() const override;

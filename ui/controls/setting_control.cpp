@@ -95,6 +95,7 @@ SettingControl::SettingControl(Session& session, Address address, Options option
     setToolTip(asRichText(toQt(address_.setting->help) + "\n" + objectName()));
     hint_->setFont(scaledFont(font(), 0.86));
     hint_->setObjectName("hint");
+    connect(&session.document, &Document::changed, this, [this] { showError({}); });
     connect(&session, &Session::shownChanged, this, &SettingControl::refresh);
     connect(&session.course, &Course::locksChanged, this, &SettingControl::refresh);
     connect(&session.insights, &Insights::changed, this, &SettingControl::refresh);
@@ -141,8 +142,8 @@ void SettingControl::commit(const Value& value) {
 }
 
 void SettingControl::showError(const QString& message) {
-    error_ = message;
-    updateHint();
+    if (message != std::exchange(error_, message))
+        updateHint();
 }
 
 void SettingControl::refresh() {
@@ -170,6 +171,8 @@ void SettingControl::updateHint() {
         why = warning();
     if (why.isEmpty() && !session_.course.hidesFuture())
         why = toQt(whyInert(system(), address_));
+    // A timeout that never fires may be just right, so that is said without alarm.
+    const QColor colour = why.isEmpty() ? theme.faint : theme.warning;
     if (why.isEmpty() && results && results->request.scenario == session_.document.scenario() &&
         !session_.course.hidesFuture())
         why = toQt(whyIdle(system(), address_, results->of(Side::After).run(), results->graph));
@@ -178,7 +181,7 @@ void SettingControl::updateHint() {
     if (!error_.isEmpty())
         hint_->setMessage(error_, theme.bad);
     else
-        hint_->setMessage(why.isEmpty() ? remark() : why, why.isEmpty() ? theme.faint : theme.warning);
+        hint_->setMessage(why.isEmpty() ? remark() : why, colour);
     // A slider keeps its line even when it is empty, so that nothing moves under the pointer during a drag.
     hint_->setVisible(address_.setting->isScalar() || !hint_->text().isEmpty());
 }

@@ -93,8 +93,7 @@ Timeline::Hit Timeline::hitAt(QPoint position) const {
     int narrowest = width() + 1;
     for (const auto& [name, incident] : scenario.system.incidents) {
         const QRect box = boxOf(incident);
-        if (!box.adjusted(-4, -2, 4, 2).contains(position) || box.width() >= narrowest ||
-            session_.course.hidesFuture() || session_.course.isBlind())
+        if (!box.adjusted(-4, -2, 4, 2).contains(position) || box.width() >= narrowest || isSecret(incident))
             continue;
         narrowest = box.width();
         const Grip edge = position.x() > box.right() - 5 ? Grip::IncidentEnd : Grip::IncidentStart;
@@ -103,16 +102,25 @@ Timeline::Hit Timeline::hitAt(QPoint position) const {
     return hit;
 }
 
+/// Once a blind step is answered, the incidents after its request may still be the next step's question.
+bool Timeline::isSecret(const Incident& incident) const {
+    const Course& course = session_.course;
+    const Results* results = session_.results();
+    return course.hidesFuture() || course.isBlind() ||
+           (course.step() && course.step()->blind && results && results->followed &&
+            incident.from > results->followed->arrived);
+}
+
 void Timeline::paintIncidents(QPainter& painter) const {
     const Theme theme(palette());
     const auto& incidents = session_.document.scenario().system.incidents;
-    if (session_.course.hidesFuture() || session_.course.isBlind())
-        return;
     painter.setPen(theme.faint);
     if (incidents.empty() && session_.isEditing())
         painter.drawText(lane(true), Qt::AlignCenter, tr("Pick a service, then drag along here to break it"));
     painter.setOpacity(session_.table().healthy ? 0.3 : 1);
     for (const auto& [name, incident] : incidents) {
+        if (isSecret(incident))
+            continue;
         const QRect box = boxOf(incident);
         const bool selected = session_.selection() == Selection{Section::Incident, name};
         painter.setBrush(Theme::mix(theme.incident, theme.bad, 0.15));

@@ -42,6 +42,7 @@ private:
     QRect boxOf(const Incident& incident) const;
     Hit hitAt(QPoint position) const;
     QString describe(const Hit& hit, QPoint position) const;
+    bool isSecret(const Incident& incident) const;
     void paintIncidents(QPainter& painter) const;
     void paintBreakers(QPainter& painter) const;
     void paintChanges(QPainter& painter) const;

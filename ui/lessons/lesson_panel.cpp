@@ -9,6 +9,7 @@
 #include <QEvent>
 #include <QMenu>
 #include <QScrollBar>
+#include <QShortcut>
 #include <QToolButton>
 
 namespace lab {
@@ -57,6 +58,7 @@ LessonPanel::LessonPanel(Session& session)
     setObjectName("lesson");
     setAccessibleName(tr("Lesson"));
     setMinimumWidth(fontMetrics().averageCharWidth() * 40);
+    setFocusProxy(scroll_);
     auto* menu = new QMenu(this);
     menu->addAction(tr("Start this lesson over"), &session.course, &Course::startOver);
     menu->addAction(tr("Leave the lesson, and unlock everything"), &session.course, &Course::leave);
@@ -83,6 +85,10 @@ LessonPanel::LessonPanel(Session& session)
                               button(tr("Save…"), "hand in file", this, [this] { emit saveWanted(); })}));
     layout->addWidget(handIn_);
     layout->addLayout(rowOf({back_, hint_, next_}));
+    for (const auto& [turn, key] : {std::pair(back_, Qt::Key_Left), {next_, Qt::Key_Right}}) {
+        turn->setToolTip(QKeySequence(Qt::ALT | key).toString(QKeySequence::NativeText));
+        new QShortcut(Qt::ALT | key, this, turn, &QPushButton::click);
+    }
     connect(&session.course, &Course::stepChanged, this, &LessonPanel::rebuild);
     connect(&session.course, &Course::progressChanged, this, &LessonPanel::showProgress);
     rebuild();
@@ -167,7 +173,7 @@ void LessonPanel::showProgress() {
     next_->setText(last ? (done ? tr("Finished ✓") : tr("Last step")) : done ? tr("Next ▸") : tr("Skip ▸"));
     next_->setFont(scaledFont(font(), 1, done));
     // Reading on must not pull the page from under somebody who is still typing.
-    if (!std::exchange(wasDone_, done) && explained && !scroll_->isAncestorOf(focusWidget()))
+    if (!std::exchange(wasDone_, done) && explained && !scroll_->widget()->isAncestorOf(window()->focusWidget()))
         QTimer::singleShot(0, explanation_, [this] { scroll_->ensureWidgetVisible(explanation_, 0, 0); });
 }
 

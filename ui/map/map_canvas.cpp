@@ -169,13 +169,10 @@ void MapCanvas::wheelEvent(QWheelEvent* event) {
     zoom(std::pow(1.0015, event->angleDelta().y()), event->position());
 }
 
-void MapCanvas::selectNext(int direction) {
-    const std::vector<Selection> things = scene_.things();
-    const std::ptrdiff_t here = std::ranges::find(things, session_.selection()) - things.begin();
-    const std::ptrdiff_t next =
-        here == std::ssize(things) ? 0 : (here + direction + std::ssize(things)) % std::ssize(things);
-    session_.select(things[static_cast<std::size_t>(next)]);
-    if (const QPoint centre = centreOf(session_.selection().name); !rect().contains(centre))
+void MapCanvas::selectTowards(QPointF direction) {
+    const Selection next = scene_.neighbourOf(session_.selection(), direction);
+    session_.select(next);
+    if (const QPoint centre = view_.map(scene_.placeOf(next).value_or(QPointF())).toPoint(); !rect().contains(centre))
         view_ *= QTransform::fromTranslate(rect().center().x() - centre.x(), rect().center().y() - centre.y());
 }
 
@@ -187,8 +184,10 @@ void MapCanvas::keyPressEvent(QKeyEvent* event) {
             renamed_ = {};
             finishRename();
         }
-    } else if (key == Qt::Key_Left || key == Qt::Key_Up || key == Qt::Key_Right || key == Qt::Key_Down) {
-        selectNext(key == Qt::Key_Left || key == Qt::Key_Up ? -1 : 1);
+    } else if (key == Qt::Key_Left || key == Qt::Key_Right) {
+        selectTowards({key == Qt::Key_Left ? -1.0 : 1.0, 0});
+    } else if (key == Qt::Key_Up || key == Qt::Key_Down) {
+        selectTowards({0, key == Qt::Key_Up ? -1.0 : 1.0});
     } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
         zoom(key == Qt::Key_Minus ? 0.8 : 1.25, rect().center());
     } else if (key == Qt::Key_Escape) {

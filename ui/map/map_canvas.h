@@ -39,7 +39,7 @@ private:
 
     void rearrange();
     void zoom(double factor, QPointF about);
-    void selectNext(int direction);
+    void selectTowards(QPointF direction);
     void finishRename();
     QPointF toScene(QPointF position) const { return view_.inverted().map(position); }
     const MapScene::Node* handleAt(QPointF position) const;

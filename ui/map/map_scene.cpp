@@ -96,20 +96,33 @@ Selection MapScene::thingAt(QPointF point, double slack) const {
     return nearest;
 }
 
-std::vector<Selection> MapScene::things() const {
-    std::vector<const Node*> ordered;
-    ordered.reserve(nodes_.size());
+std::optional<QPointF> MapScene::placeOf(const Selection& thing) const {
+    if (const Edge* call = thing.section == Section::Call ? edge({thing.name, thing.other}) : nullptr)
+        return call->at(0.6);
+    const Node* found = node(thing.name);
+    return found && found->thing == thing ? std::optional(found->box.center()) : std::nullopt;
+}
+
+Selection MapScene::neighbourOf(const Selection& thing, QPointF direction) const {
+    const std::optional<QPointF> from = placeOf(thing);
+    if (!from)
+        return {Section::Traffic, graph_.traffics.front()};
+    Selection nearest = thing;
+    double least = noNumber;
+    const auto consider = [&](const Selection& other) {
+        const QPointF way = placeOf(other).value_or(*from) - *from;
+        const double ahead = QPointF::dotProduct(way, direction);
+        const double aside = std::abs(QPointF::dotProduct(way, direction.transposed()));
+        if (const double distance = ahead + 2 * aside; ahead > 1 && distance < least) {
+            least = distance;
+            nearest = other;
+        }
+    };
     for (const auto& entry : nodes_)
-        ordered.push_back(&entry.second);
-    std::ranges::stable_sort(ordered, {}, [](const Node* each) { return std::pair(each->box.x(), each->box.y()); });
-    std::vector<Selection> all;
-    for (const Node* each : ordered) {
-        all.push_back(each->thing);
-        for (std::size_t at = graph_.linkIndex({each->thing.name, ""});
-             at < edges_.size() && edges_[at].link.caller == each->thing.name; ++at)
-            all.push_back({Section::Call, each->thing.name, edges_[at].link.callee});
-    }
-    return all;
+        consider(entry.second.thing);
+    for (const Edge& each : edges_)
+        consider({Section::Call, each.link.caller, each.link.callee});
+    return nearest;
 }
 
 } // namespace lab

@@ -42,7 +42,9 @@ public:
     const Edge* edge(const Link& link) const;
     const Node* nodeAt(QPointF point, double slack) const;
     Selection thingAt(QPointF point, double slack) const;
-    std::vector<Selection> things() const;
+    std::optional<QPointF> placeOf(const Selection& thing) const;
+    /// The nearest thing in a direction along an axis. From something that is not on the map, the first traffic.
+    Selection neighbourOf(const Selection& thing, QPointF direction) const;
 
     /// Only what touches `area` is drawn.
     void paint(QPainter& painter, const Theme& theme, const Moment& moment, const QRectF& area) const;

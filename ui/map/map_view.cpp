@@ -28,7 +28,10 @@ MapView::MapView(Session& owner)
     call_->setToolTip(tr("Makes the selection call a service. Dragging from its round handle does the same."));
     forThings_ = {button(tr("Rename"), "rename", this, [this] { canvas_->renameSelection(); }),
                   button(tr("Duplicate"), "duplicate", this, thenName(&MapEditor::duplicateSelection))};
-    delete_ = button(tr("Delete"), "delete", this, [this] { canvas_->editor().deleteSelection(); });
+    delete_ = button(tr("Delete"), "delete", this, [this] {
+        canvas_->setFocus();
+        canvas_->editor().deleteSelection();
+    });
     tools_->setLayout(
         rowOf({button(tr("+ Service"), "add service", this, thenName(&MapEditor::addService)),
                button(tr("+ Traffic"), "add traffic", this, thenName(&MapEditor::addTraffic)),
@@ -64,8 +67,10 @@ void MapView::listCallees(QMenu& menu) {
     const std::string caller = session().selection().name;
     for (const auto& entry : session().document.scenario().system.services)
         if (entry.first != caller)
-            menu.addAction(asMenuText(toQt(entry.first)), this,
-                           [this, link = Link{caller, entry.first}] { canvas_->editor().connect(link); });
+            menu.addAction(asMenuText(toQt(entry.first)), this, [this, link = Link{caller, entry.first}] {
+                canvas_->setFocus();
+                canvas_->editor().connect(link);
+            });
 }
 
 } // namespace lab

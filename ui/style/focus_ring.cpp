@@ -18,7 +18,7 @@ public:
 
 private:
     void resizeEvent(QResizeEvent* /*event*/) override { setMask(QRegion(rect()) - rect().adjusted(2, 2, -2, -2)); }
-    void paintEvent(QPaintEvent* /*event*/) override { QPainter(this).fillRect(rect(), Theme(palette()).accent); }
+    void paintEvent(QPaintEvent* /*event*/) override { QPainter(this).fillRect(rect(), Theme(palette()).ink); }
 };
 
 } // namespace

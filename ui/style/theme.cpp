@@ -19,14 +19,15 @@ public:
         QProxyStyle::drawPrimitive(element, option, painter, widget);
         const bool round = element == PE_IndicatorRadioButton;
         const bool focused = (option->state & State_HasFocus) != 0;
-        if ((!round && element != PE_IndicatorCheckBox && element != PE_FrameLineEdit) || !Theme(option->palette).dark)
+        const bool typedIn =
+            element == PE_FrameLineEdit || (element == PE_Frame && widget && widget->inherits("QPlainTextEdit"));
+        if ((!round && element != PE_IndicatorCheckBox && !typedIn) || !Theme(option->palette).dark)
             return;
         const Theme theme(option->palette);
         const QRectF box = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
-        painter->setPen(focused ? theme.accent
-                                : Theme::mix(theme.ink, theme.paper, element == PE_FrameLineEdit ? 0.65 : 0.4));
+        painter->setPen(focused ? theme.accent : Theme::mix(theme.ink, theme.paper, typedIn ? 0.65 : 0.4));
         painter->setBrush(Qt::NoBrush);
         painter->drawRoundedRect(box, round ? box.height() / 2 : 1, round ? box.height() / 2 : 1);
         painter->restore();

@@ -7,7 +7,6 @@
 #include "ui/lessons/lesson_panel.h"
 #include "ui/window/live_charts.h"
 #include "ui/window/status_line.h"
-#include "ui/window/tab_order.h"
 
 #include <QMenuBar>
 #include <QMimeData>
@@ -35,11 +34,16 @@ MainWindow::MainWindow(Session& session)
     addEditMenu();
     addViewMenu();
     addHelpMenu();
+    qApp->installEventFilter(this);
     connect(lesson_, &LessonPanel::reportWanted, &exports_, &ExportActions::saveReport);
     connect(lesson_, &LessonPanel::codeWanted, &exports_, &ExportActions::saveCode);
     connect(lesson_, &LessonPanel::saveWanted, &files_, &FileActions::saveAs);
     connect(tabs_, &DetailTabs::wantedShareChanged, this, &MainWindow::shareHeight);
     connect(&session.course, &Course::stepChanged, this, &MainWindow::showParts);
+    connect(&session.course, &Course::stepChanged, this, [this] {
+        if (lesson_->isVisible())
+            lesson_->setFocus();
+    });
     connect(&session.document, &Document::stateChanged, this, &MainWindow::showTitle);
     connect(&session.document, &Document::changed, this, &MainWindow::showTitle);
     showParts();
@@ -58,7 +62,7 @@ void MainWindow::arrange() {
     QHBoxLayout* top = rowOf({hiddenOnProjector_[0], hiddenOnProjector_[1], transport_, hiddenOnProjector_[2]});
     top->setContentsMargins(6, 2, 6, 2);
     top->setStretchFactor(transport_, 1);
-    hiddenOnProjector_ << tabs_ << controls_;
+    hiddenOnProjector_ << tabs_;
     stack_->addWidget(charts_);
     stack_->addWidget(tabs_);
     for (QWidget* column : std::initializer_list<QWidget*>{lesson_, stack_, controls_})
@@ -74,13 +78,15 @@ void MainWindow::arrange() {
     layout->addLayout(top);
     layout->addWidget(new StatusLine(session_));
     layout->addWidget(columns_, 1);
-    transport_->findChild<QWidget*>("timeline")->setFocus();
+    (session_.course.lesson() ? lesson_ : transport_->findChild<QWidget*>("timeline"))->setFocus();
 }
 
 void MainWindow::showParts() {
     const bool projecting = projector_->isChecked();
     for (QWidget* part : hiddenOnProjector_)
         part->setVisible(!projecting);
+    slidersProjected_->setEnabled(projecting);
+    controls_->setVisible(!projecting || slidersProjected_->isChecked());
     lessonShown_->setEnabled(session_.course.lesson() != nullptr);
     lesson_->setVisible(!projecting && session_.course.lesson() && lessonShown_->isChecked());
     for (QWidget* part : std::initializer_list<QWidget*>{charts_, transport_})
@@ -110,42 +116,6 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     event->setAccepted(files_.mayDiscard());
     if (event->isAccepted())
         QSettings().setValue("geometry", saveGeometry());
-}
-
-/// These come here only if the focused widget had no use for them.
-void MainWindow::keyPressEvent(QKeyEvent* event) {
-    if (event->key() == Qt::Key_Space)
-        findChild<QAction*>("play")->trigger();
-    else if (event->key() == Qt::Key_Escape && projector_->isChecked())
-        projector_->trigger();
-    else
-        QMainWindow::keyPressEvent(event);
-}
-
-bool MainWindow::focusNextPrevChild(bool next) {
-    QWidget* stop = centralWidget() ? nextTabStop(*centralWidget(), focusWidget(), next) : nullptr;
-    if (stop)
-        stop->setFocus(next ? Qt::TabFocusReason : Qt::BacktabFocusReason);
-    return stop != nullptr;
-}
-
-void MainWindow::focusView() {
-    focusRing_.turnOn();
-    DetailView& view = tabs_->currentView();
-    if (tabs_->isVisible())
-        (view.focusProxy() ? static_cast<QWidget*>(&view) : tabs_)->setFocus(Qt::ShortcutFocusReason);
-}
-
-void MainWindow::focusNextPane(int direction) {
-    QList<QWidget*> panes{transport_, lesson_, charts_, tabs_, controls_};
-    panes.removeIf([](QWidget* pane) { return tabStopsIn(*pane).isEmpty(); });
-    const qsizetype here =
-        std::ranges::find_if(panes, [&](const QWidget* pane) { return pane->isAncestorOf(focusWidget()); }) -
-        panes.begin();
-    QWidget* pane = panes.value(here == panes.size() ? 0 : (here + direction + panes.size()) % panes.size());
-    focusRing_.turnOn();
-    if (pane)
-        tabStopsIn(*pane).front()->setFocus(Qt::ShortcutFocusReason);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -25,8 +25,6 @@ public:
 
 protected:
     void closeEvent(QCloseEvent* event) override;
-    void keyPressEvent(QKeyEvent* event) override;
-    bool focusNextPrevChild(bool next) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
     void showEvent(QShowEvent* event) override;
@@ -37,6 +35,11 @@ private:
     void showParts();
     void shareHeight();
     void showTitle();
+
+    // keyboard.cpp
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
     void focusView();
     void focusNextPane(int direction);
 
@@ -56,6 +59,7 @@ private:
     QSplitter* columns_;
     QList<QWidget*> hiddenOnProjector_;
     QAction* projector_ = nullptr;
+    QAction* slidersProjected_ = nullptr;
     QAction* lessonShown_ = nullptr;
     FileActions files_;
     ExportActions exports_;

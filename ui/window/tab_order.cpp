@@ -1,6 +1,7 @@
 #include "ui/window/tab_order.h"
 
 #include <QLayout>
+#include <QRadioButton>
 #include <QScrollArea>
 #include <QSplitter>
 #include <QTabBar>
@@ -34,7 +35,16 @@ QList<QWidget*> partsOf(const QWidget& widget) {
     return parts;
 }
 
+/// A group of radio buttons is one stop: the checked one, or else the first. The arrows reach the rest.
+bool standsForItsGroup(const QRadioButton& choice) {
+    const auto group = choice.parentWidget()->findChildren<QRadioButton*>(Qt::FindDirectChildrenOnly);
+    const auto checked = std::ranges::find_if(group, &QRadioButton::isChecked);
+    return &choice == (checked == group.end() ? group.front() : *checked);
+}
+
 bool isTabStop(const QWidget& widget) {
+    if (const auto* choice = qobject_cast<const QRadioButton*>(&widget))
+        return widget.isVisible() && widget.isEnabled() && standsForItsGroup(*choice);
     return widget.isVisible() && widget.isEnabled() && !widget.focusProxy() &&
            (widget.focusPolicy() & Qt::TabFocus) != 0;
 }

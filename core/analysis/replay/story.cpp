@@ -53,11 +53,15 @@ private:
         if (repeats > 0)
             clause += fmt::format(" with {} extra attempt{}", repeats, repeats == 1 ? "" : "s");
         clauses_.push_back(clause + (callerOnly_ ? "" : mostly));
+        std::map<std::size_t, std::vector<std::string>> standIns;
         for (const CallNote& note : trace_.notes)
             if (note.event == CallEvent::Fallback || note.event == CallEvent::StaleHit ||
                 note.event >= CallEvent::Pending)
-                if (clauses_.size() < 3)
-                    clauses_.push_back(fmt::format("for {}, {}", calleeOf(note.link), nameOf(note.event)));
+                if (standIns[note.link].size() < 2)
+                    standIns[note.link].emplace_back(nameOf(note.event));
+        for (const auto& [link, events] : standIns)
+            if (clauses_.size() < 3)
+                clauses_.push_back(fmt::format("for {}, {}", calleeOf(link), joined(events, ", then ")));
     }
 
     /// Finds the call of this span that ended it at `time`, or that it still waits for.

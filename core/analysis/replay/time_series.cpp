@@ -165,6 +165,7 @@ RecentSuccess recentSuccessOf(const TimeSeries& series, Time now) {
     const Time window = std::clamp<Time>(3 * second / slice, 3, slices);
     const Time end = std::min(slices, now / slice);
     double good = 0;
+    double degraded = 0;
     double all = 0;
     for (Time index = std::max<Time>(0, end - window); index < end; ++index)
         for (const Outcome outcome : allOutcomes) {
@@ -172,9 +173,16 @@ RecentSuccess recentSuccessOf(const TimeSeries& series, Time now) {
                 series.outcomeRates.at(static_cast<std::size_t>(outcome))[static_cast<std::size_t>(index)];
             all += rate;
             good += succeeded(outcome) ? rate : 0;
+            degraded += outcome == Outcome::Degraded ? rate : 0;
         }
     // Dividing first makes "none failed" exactly 100.
-    return {all > 0 ? std::optional(100 * (good / all)) : std::nullopt, slice * window};
+    return {all > 0 ? std::optional(100 * (good / all)) : std::nullopt, all > 0 ? 100 * (degraded / all) : 0,
+            slice * window};
+}
+
+double degradedPercentOf(const TrafficTally& tally) {
+    return 100 * static_cast<double>(tally.count(Outcome::Degraded)) /
+           static_cast<double>(std::max<std::int64_t>(1, tally.offered()));
 }
 
 Steps stepsOf(const World& world, const Address& address) {

@@ -49,9 +49,11 @@ TimeSeries timeSeriesOf(const Run& run, const World& world, const Graph& graph, 
 /// The percentage of the watched traffic's answers in the last few seconds that were successes.
 struct RecentSuccess {
     std::optional<double> rate;
+    double degraded; ///< The part of that rate that was degraded.
     Time period;
 };
 RecentSuccess recentSuccessOf(const TimeSeries& series, Time now);
+double degradedPercentOf(const TrafficTally& tally);
 
 /// A setting's value from each time on.
 using Steps = std::vector<std::pair<Time, std::int64_t>>;

@@ -60,7 +60,7 @@ private slots:
             const TimeSeries series =
                 timeSeriesOf(run.afterRun, run.scenario.world(Side::After), run.graph, focus, horizon);
             for (Time now = second; now < 5 * second; now += 50 * millisecond) {
-                const auto [rate, period] = recentSuccessOf(series, now);
+                const auto [rate, degraded, period] = recentSuccessOf(series, now);
                 QVERIFY(rate == 100.0);
             }
         }
