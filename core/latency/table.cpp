@@ -118,18 +118,25 @@ public:
             result_.notes.push_back(
                 fmt::format("{} transaction rows repeat their children, and were left out.", transactions_));
         if (const std::size_t count = summaries_ + closing_.size(); count > 0)
-            result_.notes.push_back(fmt::format("{} rows are totals or averages, and were left out.", count));
+            result_.notes.push_back(fmt::format("Totals and averages were left out, in {} of the rows.", count));
         if (const std::vector<std::string> marks = marks_.unknown(); !marks.empty())
             result_.notes.push_back(fmt::format("Rows marked {} do not say that they failed, and count as successes.",
                                                 listed(marks, "or")));
         if (blanks_ > 0)
-            result_.notes.push_back(fmt::format("{} rows have no latency, and were left out.", blanks_));
+            result_.notes.push_back(
+                fmt::format("The latency is missing in {} of the rows, which were left out.", blanks_));
     }
 
 private:
     static bool isK6Duration(std::string_view metric) {
         constexpr std::string_view wanted = "http_req_duration";
         return metric.size() == wanted.size() && (metric == wanted || lowered(metric) == wanted);
+    }
+
+    /// A spreadsheet's errors, such as #DIV/0! and #NAME?, start with the same sign.
+    static bool isComment(std::string_view cell) {
+        const bool isError = cell.find(' ') == std::string_view::npos && (cell.ends_with('!') || cell.ends_with('?'));
+        return (cell.starts_with('#') && !isError && !isBlank(cell)) || cell.starts_with("```");
     }
 
     enum class Summary : std::uint8_t { None, Perhaps, Surely };
@@ -163,7 +170,7 @@ private:
             return;
         }
         const std::optional<NumberCell> number = splitNumber(cell(column_));
-        if (!number && (cell(column_) == result_.read.column || row[0].starts_with('#') || row[0].starts_with("```")))
+        if (!number && (cell(column_) == result_.read.column || isComment(row[0])))
             return;
         if (tool_.label && labels_.size() < 1000 && !labels_.contains(cell(tool_.label)))
             labels_.emplace(cell(tool_.label));

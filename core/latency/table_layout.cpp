@@ -71,6 +71,76 @@ bool isOneColumn(const std::vector<Row>& unsplit, const std::vector<Row>& split)
     return !namesEach && widthOf(split) < 3;
 }
 
+bool isUnitsRow(const Row& row) {
+    return !hasNumber(row) && std::ranges::any_of(row, [](const std::string& cell) {
+        const std::vector<std::string> words = wordsOf(cell);
+        return unitInName(cell) && (words.size() == 1 || words.front() == "in");
+    });
+}
+
+/// The header is the row of words that leads into the data, and a title has fewer cells than the data does.
+class HeaderFinder {
+public:
+    using Place = std::vector<Row>::const_iterator;
+
+    explicit HeaderFinder(const std::vector<Row>& rows)
+        : rows_(rows), width_(widthOf(rows)), filled_(commonest(rows, filledCells)), numbers_(numberColumns(rows)) {}
+
+    /// The end, if there is none.
+    Place header() const {
+        const auto top = rows_.begin() + std::min<std::ptrdiff_t>(20, std::ssize(rows_));
+        for (auto row = rows_.begin(); row != top && (filled_ > 1 || !hasNumber(*row)); ++row)
+            if (headsData(row))
+                return row;
+        return rows_.end();
+    }
+
+    /// A row of units may stand between the two.
+    Place dataUnder(Place header) const {
+        if (header == rows_.end())
+            return std::ranges::find_if(rows_, [&](const Row& row) { return isData(row); });
+        return header + (width_ > 1 && header + 1 != rows_.end() && isUnitsRow(header[1]) ? 2 : 1);
+    }
+
+private:
+    template <class Test>
+    std::size_t countNumberCells(const Row& row, Test test) const {
+        return static_cast<std::size_t>(std::ranges::count_if(
+            numbers_, [&](std::size_t column) { return column < row.size() && test(row[column]); }));
+    }
+
+    template <class Test>
+    bool allNumberCells(const Row& row, Test test) const {
+        return !numbers_.empty() && countNumberCells(row, test) == numbers_.size();
+    }
+
+    bool isData(const Row& row) const {
+        return hasNumber(row) && (2 * filledCells(row) > filled_ || allNumberCells(row, isNumber));
+    }
+
+    bool namesLatency(const Row& row) const {
+        return filledCells(row) >= std::max<std::size_t>(3, width_) - 1 && countNumberCells(row, soundsLikeLatency) > 0;
+    }
+
+    bool headsData(Place row) const {
+        if (hasNumber(*row) || allNumberCells(*row, isBlank) || filledCells(*row) + 1 < filled_ ||
+            2 * filledCells(*row) < filled_)
+            return false;
+        // A request that failed may have no figures. Under a sure header, nor may one with a spoilt cell.
+        const auto next = std::find_if(dataUnder(row), rows_.end(), [&](const Row& later) {
+            return hasNumber(later) ||
+                   !(allNumberCells(later, isBlank) || (namesLatency(*row) && !namesLatency(later)));
+        });
+        return next != rows_.end() && isData(*next) &&
+               (dataUnder(row) == row + 1 || filledCells(*row) >= filledCells(row[1]));
+    }
+
+    const std::vector<Row>& rows_;
+    std::size_t width_;
+    std::size_t filled_;
+    std::vector<std::size_t> numbers_;
+};
+
 } // namespace
 
 TableLayout::TableLayout(std::string_view head) {
@@ -86,39 +156,11 @@ TableLayout::TableLayout(std::string_view head) {
             separator = '\t';
             rows = std::move(unsplit);
         }
-    // The header is the last row of words before the data, and a title has fewer cells than the data does.
-    const std::size_t filled = commonest(rows, filledCells);
-    const std::vector<std::size_t> numbers = numberColumns(rows);
-    const auto allNumberCells = [&](const Row& row, auto test) {
-        return !numbers.empty() && numbers.back() < row.size() &&
-               std::ranges::all_of(numbers, [&](std::size_t column) { return test(row[column]); });
-    };
-    const auto isData = [&](const Row& row) {
-        return hasNumber(row) && (2 * filledCells(row) > filled || allNumberCells(row, isNumber));
-    };
-    // A request that failed may have no figures at all.
-    const auto isGap = [&](const Row& row) { return !hasNumber(row) && allNumberCells(row, isBlank); };
-    const auto isHeader = [&](const Row& row) {
-        return !hasNumber(row) && !isGap(row) && filledCells(row) + 1 >= filled && 2 * filledCells(row) >= filled;
-    };
-    const auto top = rows.begin() + std::min<std::ptrdiff_t>(20, std::ssize(rows));
-    // A row of units may stand between the two.
-    const auto dataAfter = [&](auto row) {
-        return filled > 1 && rows.end() - row > 2 && !hasNumber(row[1]) && !isGap(row[1]) ? row + 2 : row + 1;
-    };
-    const auto headsData = [&](auto row) {
-        const auto next = isHeader(*row) ? std::find_if_not(dataAfter(row), rows.end(), isGap) : rows.end();
-        return next != rows.end() && isData(*next) &&
-               (dataAfter(row) == row + 1 || filledCells(*row) >= filledCells(row[1]));
-    };
-    auto header = rows.begin();
-    while (header != top && !headsData(header))
-        ++header;
-    if (filled == 1 && std::any_of(rows.begin(), header, hasNumber))
-        header = top;
-    hasHeader = header != top;
-    const auto firstData = hasHeader ? dataAfter(header) : std::ranges::find_if(rows, isData);
-    rowsToSkip = static_cast<std::size_t>(firstData - rows.begin());
+    const HeaderFinder finder(rows);
+    const auto header = finder.header();
+    const auto firstData = finder.dataUnder(header);
+    hasHeader = header != rows.end();
+    rowsToSkip = static_cast<std::size_t>(firstData - rows.cbegin());
     if (hasHeader) {
         names = *header;
         for (std::size_t column = 0; firstData == header + 2 && column < std::min(names.size(), header[1].size());
@@ -130,7 +172,7 @@ TableLayout::TableLayout(std::string_view head) {
         if (names[column].empty())
             names[column] = "column " + std::to_string(column + 1);
     units.resize(names.size());
-    sampleRows.assign(firstData, rows.end());
+    sampleRows.assign(firstData, rows.cend());
 }
 
 std::optional<std::size_t> TableLayout::find(std::initializer_list<std::string_view> wanted) const {

@@ -66,6 +66,15 @@ private slots:
         }
     }
 
+    void aSpoiltFirstRowIsNeitherHeaderNorUnits() {
+        for (const char* cell : {"NaN", "#DIV/0!", "about 10", "１０"})
+            LAB_CONTAINS(
+                errorOf([&] { read(fmt::format("url,latency_ms,status\n/a,{},ok\n/a,20,ok\n/a,30,ok\n", cell)); }),
+                "line 2: latency_ms");
+        LAB_CONTAINS(errorOf([] { read("latency_ms,error\n10,\n#DIV/0!,\n30,\n"); }), "line 3: latency_ms");
+        QCOMPARE(summary(read("Load test,March\nurl,latency_ms\n/a,10\n/a,30\n")), "2 0 10 ms 30 ms");
+    }
+
     void knowsTheUsualMarksOfFailure() {
         const auto failures = [](const char* column, const char* good, const char* mark) {
             return read(fmt::format("latency_ms,{}\n1,{}\n2,{}\n3,{}\n", column, good, good, mark)).failed;
@@ -85,7 +94,7 @@ private slots:
         const Measurement measured =
             read("name,latency_ms\nsum,10\ncount,20\nlist,30\nMax,30\nMean,20\nGrand Total,60\n");
         QCOMPARE(summary(measured), "3 0 20 ms 30 ms");
-        LAB_CONTAINS(joined(measured.notes, " "), "3 rows are totals");
+        LAB_CONTAINS(joined(measured.notes, " "), "averages were left out, in 3 of the rows");
     }
 
     void decodesWhatAByteOrderMarkSays() {
