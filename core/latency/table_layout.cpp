@@ -129,7 +129,7 @@ private:
         // A request that failed may have no figures. Under a sure header, nor may one with a spoilt cell.
         const auto next = std::find_if(dataUnder(row), rows_.end(), [&](const Row& later) {
             return hasNumber(later) ||
-                   !(allNumberCells(later, isBlank) || (namesLatency(*row) && !namesLatency(later)));
+                   (!allNumberCells(later, isBlank) && (!namesLatency(*row) || namesLatency(later)));
         });
         return next != rows_.end() && isData(*next) &&
                (dataUnder(row) == row + 1 || filledCells(*row) >= filledCells(row[1]));

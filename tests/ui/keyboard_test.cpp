@@ -104,7 +104,7 @@ private slots:
 
     void eachViewDoesItsJob() {
         const std::string timeout = "call.orders.shipping.read_timeout";
-        WindowDriver lab("mercado-live");
+        const WindowDriver lab("mercado-live");
         lab.press(Qt::Key_P, Qt::ControlModifier);
         lab.press(Qt::Key_Home, Qt::ControlModifier);
 
