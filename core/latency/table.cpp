@@ -98,7 +98,7 @@ public:
             ++summaries_;
             return;
         }
-        if (summary == Summary::None || closing_.size() == mostClosingRows)
+        if (!closing_.empty() && (summary == Summary::None || closing_.size() == mostClosingRows))
             takeClosingRows();
         if (summary == Summary::None)
             takeRequest(row, line);
@@ -176,7 +176,8 @@ private:
             labels_.emplace(cell(tool_.label));
         if (!result_.read.label.empty() && cell(tool_.label) != result_.read.label)
             return;
-        if (marks_.hasFailed(cell(tool_.success), cell(tool_.status), cell(tool_.error)))
+        if ((tool_.success || tool_.status || tool_.error) &&
+            marks_.hasFailed(cell(tool_.success), cell(tool_.status), cell(tool_.error)))
             ++result_.failed;
         else if (!number && isBlank(cell(column_)))
             ++blanks_;

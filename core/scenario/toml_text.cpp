@@ -34,8 +34,27 @@ std::string assignment(const Path& path, std::size_t scope, const std::string& v
 } // namespace
 
 TomlText::TomlText(std::string text)
-    : text_(std::move(text)), newline_(text_.find("\r\n") == std::string::npos ? "\n" : "\r\n"),
-      outline_(outlineOf(text_)) {}
+    : text_(std::move(text)), newline_(text_.find("\r\n") == std::string::npos ? "\n" : "\r\n") {
+    outline();
+}
+
+void TomlText::outline() {
+    outline_ = outlineOf(text_);
+    places_ = {{Path(), Place()}};
+    for (const Statement& statement : outline_) {
+        Path start;
+        for (std::size_t parts = 0;; start.push_back(statement.path[parts++])) {
+            Place& place = places_[start];
+            const bool whole = parts == statement.path.size();
+            if (statement.kind == Statement::Kind::Header ? whole : parts >= statement.scope)
+                place.lastRelative = &statement;
+            if (whole) {
+                place.own = &statement;
+                break;
+            }
+        }
+    }
+}
 
 const std::string& TomlText::text() {
     flush();
@@ -44,7 +63,7 @@ const std::string& TomlText::text() {
 
 bool TomlText::has(const Path& path) {
     flushAround(path);
-    return std::ranges::any_of(outline_, [&](const Statement& statement) { return startsWith(statement.path, path); });
+    return places_.contains(path);
 }
 
 void TomlText::set(const Path& path, const std::string& value) {
@@ -145,22 +164,15 @@ void TomlText::apply(const std::vector<Splice>& splices) {
         done = std::max(done, span.end);
     }
     text_ = std::move(result.append(text_, done));
-    outline_ = outlineOf(text_);
+    outline();
 }
 
 // TOML lets a table be extended only where it was defined, so the new key goes beside its closest relative.
 void TomlText::insert(const Path& path, const std::string& value) {
-    const Statement* relative = nullptr;
-    std::size_t shared = 0;
-    for (const Statement& statement : outline_) {
-        const std::size_t parts = sharedParts(statement.path, path);
-        const bool isHeader = statement.kind == Statement::Kind::Header;
-        const bool reachable = isHeader ? parts == statement.path.size() : parts >= statement.scope;
-        if (parts > shared || (parts == shared && reachable)) {
-            shared = parts;
-            relative = reachable ? &statement : nullptr;
-        }
-    }
+    std::size_t shared = path.size();
+    while (!places_.contains(slice(path, 0, shared)))
+        --shared;
+    const Statement* relative = places_.at(slice(path, 0, shared)).lastRelative;
     if (relative && shared == relative->path.size()) {
         insertInto(relative, nullptr, path, assignment(path, shared, value));
     } else if (relative && (shared > 0 || path.size() == 1)) {
@@ -229,8 +241,8 @@ std::size_t TomlText::endOfLine(std::size_t from) const {
 }
 
 const Statement* TomlText::find(const Path& path) const {
-    const auto found = std::ranges::find(outline_, path, &Statement::path);
-    return found == outline_.end() ? nullptr : &*found;
+    const auto found = places_.find(path);
+    return found == places_.end() ? nullptr : found->second.own;
 }
 
 } // namespace lab

@@ -12,6 +12,9 @@ namespace lab {
 class TomlText {
 public:
     explicit TomlText(std::string text);
+    TomlText(const TomlText&) = delete;
+    TomlText& operator=(const TomlText&) = delete;
+    ~TomlText() = default;
 
     const std::string& text();
     /// Whether there is anything at or below the path.
@@ -44,6 +47,13 @@ private:
         std::string replacement;
     };
 
+    /// What the text has at one path, or on the way to longer ones.
+    struct Place {
+        const Statement* own = nullptr;
+        const Statement* lastRelative = nullptr; ///< The last one beside which a key can be added below the path.
+    };
+
+    void outline();
     void apply(const std::vector<Splice>& splices);
     void defer(const Path& path, Splice splice);
     void flush();
@@ -59,6 +69,7 @@ private:
     std::string text_;
     std::string newline_;
     std::vector<Statement> outline_;
+    std::map<Path, Place> places_;
     std::vector<Splice> deferred_;
     std::set<Path> deferredPaths_;
     std::string newSections_;
