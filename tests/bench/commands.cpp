@@ -114,8 +114,16 @@ void addCommandBenchmarks() {
     addScaling("long-run", 25'000, lasting("run", "mercado-live"));
     addScaling("storm", 600, lasting("run", "retry-storm"));
     addScaling("every-defence", 6000, lasting("run", "ml-inference"));
-    addScaling("deep-chain", 50, [](int size) { return QStringList{"run", tree(size, 1)}; });
-    addScaling("wide-fan-out", 50, [](int size) { return QStringList{"run", tree(size, size)}; });
+    addScaling("deep-chain", 100, [](int size) { return QStringList{"run", tree(size, 1)}; });
+    addScaling("wide-fan-out", 100, [](int size) { return QStringList{"run", tree(size, size)}; });
+    addScaling("closed-loop", 10'000, [](int size) {
+        return QStringList{"run", scratchFile("users.toml", fmt::format(R"(format = 1
+duration = "10s"
+service.api.latency = {{ p50 = "2ms", p99 = "8ms" }}
+traffic.crowd = {{ to = "api", users = {}, think = "1s" }}
+)",
+                                                                        size))};
+    });
     addScaling("check", 100, [](int size) { return QStringList{"check", tree(size, 4)}; });
     addScaling("report", 10,
                [](int size) { return QStringList{"report", tree(size, 4), "-o", scratchFile("report.pdf", "")}; });

@@ -220,6 +220,18 @@ goal = [{ text = "g", when = ["answer(score) ~ FIGURE"] }])toml",
         LAB_CONTAINS(csv, "not saved from a lesson");
     }
 
+    void aQuestionsIdNeverTakesAColumnsName() {
+        Lesson lesson = library_.lesson("capstone");
+        lesson.steps[0].questions[0].id = "score";
+        const std::string work = stage(lesson, 0, lesson.world).text;
+        const Grades grades = grade({"a"},
+                                    {[&](const std::string&) { return std::string(work); },
+                                     [&](const std::string&) -> const Lesson& { return lesson; }},
+                                    {});
+        QCOMPARE(std::ranges::count(grades.sheet.header, "score"), 1);
+        QCOMPARE(std::ranges::count(grades.sheet.header, "answer_score"), 1);
+    }
+
     void aBadLessonSaysWhere() {
         const auto error = [](const std::string& step) {
             return errorOf([&] {
