@@ -71,7 +71,10 @@ class MonkeyTest : public QObject {
 
     /// What is on screen is what a fresh run of the document gives.
     static void verifyFresh(WindowDriver& lab) {
-        QVERIFY(QTest::qWaitFor([&] { return !lab.session.runner.isBusy(); }, 120'000));
+        const auto isIdle = [&] { return !lab.session.runner.isBusy(); };
+        if (!QTest::qWaitFor(isIdle, 15'000))
+            qInfo("This is slow to run:\n%s", lab.session.document.file().text.c_str());
+        QVERIFY(QTest::qWaitFor(isIdle, 105'000));
         if (!lab.session.runner.error().isEmpty())
             return;
         const Results* charted = lab.window->findChild<WorldCharts*>()->results();

@@ -111,13 +111,13 @@ void BackgroundTask::readMail() {
     std::unique_lock lock(mutex_);
     announced_ = false;
     while (!mail_.empty()) {
-        const Job letter = std::move(mail_.front());
+        Job letter = std::move(mail_.front());
         mail_.pop_front();
         const bool announce = !mail_.empty() && !std::exchange(announced_, true);
         lock.unlock();
         if (announce)
             emit mailArrived();
-        letter();
+        std::exchange(letter, nullptr)();
         lock.lock();
     }
 }
