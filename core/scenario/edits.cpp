@@ -11,6 +11,17 @@
 namespace lab {
 namespace {
 
+/// What turns on the breaker, cache or retry budget that this is another field of.
+std::optional<Address> switchOf(const Address& address) {
+    const Setting* onOff = groupSwitch(address.setting->section(), address.setting->group());
+    return onOff && onOff != address.setting ? std::optional(address.sibling(onOff->key)) : std::nullopt;
+}
+
+void keepOff(TomlText& text, const Path& onOff) {
+    if (!text.has(onOff))
+        text.set(onOff, quotedText("none"));
+}
+
 void writeFromStart(TomlText& text, const Scenario& scenario, const Address& address, const Value& value) {
     const Setting& setting = *address.setting;
     if (setting.isWorld()) {
@@ -18,12 +29,9 @@ void writeFromStart(TomlText& text, const Scenario& scenario, const Address& add
         return;
     }
     // The shorthand breaker = "none" makes way for the new key, and the breaker has to stay off.
-    if (const Setting* onOff = groupSwitch(setting.section(), setting.group()); onOff && onOff != &setting) {
-        const Override off{address.sibling(onOff->key), noneOf(*onOff)};
-        if (const Path path = Path{"after"} + pathOf(off.address);
-            std::ranges::count(scenario.after, off) > 0 && !text.has(path))
-            text.set(path, quotedText("none"));
-    }
+    if (const std::optional<Address> onOff = switchOf(address);
+        onOff && std::ranges::count(scenario.after, Override{*onOff, noneOf(*onOff->setting)}) > 0)
+        keepOff(text, Path{"after"} + pathOf(*onOff));
     const Path inAfter = Path{"after"} + pathOf(address);
     if (valueAt(scenario.system, address) == value && text.has(inAfter) && !address.is("route"))
         text.remove(inAfter);
@@ -39,9 +47,8 @@ std::string timeLine(Time at) {
 
 void writeSetting(TomlText& text, const Address& address, const Value& value) {
     const Setting& setting = *address.setting;
-    if (const Setting* onOff = groupSwitch(setting.section(), setting.group()); onOff && onOff != &setting)
-        if (const Path path = pathOf(address.sibling(onOff->key)); !text.has(path))
-            text.set(path, quotedText("none"));
+    if (const std::optional<Address> onOff = switchOf(address))
+        keepOff(text, pathOf(*onOff));
     text.set(pathOf(address), tomlText(setting, value));
     if (value != noneOf(setting))
         for (const std::string_view key : rivalKeys(setting))

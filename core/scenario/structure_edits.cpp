@@ -97,15 +97,20 @@ ScenarioFile withCallsPruned(TomlText& text, const ScenarioFile& old, const Scen
     return readScenario(text.text());
 }
 
-/// The calls that only this traffic makes go, and their settings with them.
-ScenarioFile withRoutesEmptied(const ScenarioFile& file, const std::string& traffic) {
+/// Revises the routes, and drops whatever belonged to the calls that went.
+ScenarioFile withRoutesRevised(const ScenarioFile& file, const std::function<void(const Address&, Value&)>& revise) {
     TomlText text(file.text);
     Scenario scenario = file.scenario;
-    reviseMentions(text, scenario, [&](const Address& address, Value& value) {
+    reviseMentions(text, scenario, revise);
+    return withCallsPruned(text, file, scenario);
+}
+
+/// The calls that only this traffic makes go, and their settings with them.
+ScenarioFile withRoutesEmptied(const ScenarioFile& file, const std::string& traffic) {
+    return withRoutesRevised(file, [&](const Address& address, Value& value) {
         if (address.is("route") && address.name == traffic)
             value = Route();
     });
-    return withCallsPruned(text, file, scenario);
 }
 
 /// Whether this part of a path, which may start with after or change.N.set, names a thing of this section.
@@ -124,14 +129,11 @@ bool namesThing(const Path& path, std::size_t part, Section section) {
 
 /// Every call to a service or from it goes, with its settings.
 ScenarioFile withServiceCutOff(const ScenarioFile& file, const std::string& service) {
-    TomlText text(file.text);
-    Scenario scenario = file.scenario;
-    reviseMentions(text, scenario, [&](const Address& address, Value& value) {
+    return withRoutesRevised(file, [&](const Address& address, Value& value) {
         dropCallee(value, service);
         if (std::holds_alternative<Route>(value) && callerOf(address) == service)
             value = Route();
     });
-    return withCallsPruned(text, file, scenario);
 }
 
 /// Removes the tables of things that nothing refers to any more, and their changes and sliders.
@@ -339,13 +341,10 @@ ScenarioFile withCall(const ScenarioFile& file, const Link& link) {
 ScenarioFile withoutCall(const ScenarioFile& file, const Link& link) {
     if (file.scenario.system.traffics.contains(link.caller))
         throw InputError("traffic has to enter somewhere; drag it to another service, or delete the traffic");
-    TomlText text(file.text);
-    Scenario scenario = file.scenario;
-    reviseMentions(text, scenario, [&](const Address& address, Value& value) {
+    return withRoutesRevised(file, [&](const Address& address, Value& value) {
         if (callerOf(address) == link.caller)
             dropCallee(value, link.callee);
     });
-    return withCallsPruned(text, file, scenario);
 }
 
 ScenarioFile withCallInRoute(const ScenarioFile& file, const std::string& traffic, const Link& link, bool made) {

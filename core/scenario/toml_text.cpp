@@ -56,9 +56,10 @@ void TomlText::outline() {
     }
 }
 
-const std::string& TomlText::text() {
-    flush();
-    return text_;
+std::string TomlText::text() const {
+    std::vector<Splice> splices = deferred_;
+    std::ranges::stable_sort(splices, {}, [](const Splice& splice) { return splice.span.begin; });
+    return spliced(splices) + newSections_;
 }
 
 bool TomlText::has(const Path& path) {
@@ -136,12 +137,14 @@ void TomlText::defer(const Path& path, Splice splice) {
 }
 
 void TomlText::flush() {
+    if (deferredPaths_.empty())
+        return;
+    text_ = text();
+    deferred_.clear();
     deferredPaths_.clear();
-    std::ranges::stable_sort(deferred_, {}, [](const Splice& splice) { return splice.span.begin; });
-    if (!newSections_.empty())
-        deferred_.push_back({{text_.size(), text_.size()}, std::exchange(newSections_, {})});
+    newSections_.clear();
     lastNewTable_.clear();
-    apply(std::exchange(deferred_, {}));
+    outline();
 }
 
 /// The outline is out of date only above and below the paths that wait.
@@ -154,16 +157,20 @@ bool TomlText::flushAround(const Path& path) {
     return stale;
 }
 
-void TomlText::apply(const std::vector<Splice>& splices) {
-    if (splices.empty())
-        return;
+std::string TomlText::spliced(const std::vector<Splice>& splices) const {
     std::string result;
     std::size_t done = 0;
     for (const auto& [span, replacement] : splices) {
         result.append(text_, done, std::max(done, span.begin) - done).append(replacement);
         done = std::max(done, span.end);
     }
-    text_ = std::move(result.append(text_, done));
+    return result.append(text_, done);
+}
+
+void TomlText::apply(const std::vector<Splice>& splices) {
+    if (splices.empty())
+        return;
+    text_ = spliced(splices);
     outline();
 }
 

@@ -16,7 +16,7 @@ public:
     TomlText& operator=(const TomlText&) = delete;
     ~TomlText() = default;
 
-    const std::string& text();
+    std::string text() const;
     /// Whether there is anything at or below the path.
     bool has(const Path& path);
     void set(const Path& path, const std::string& value);
@@ -54,6 +54,7 @@ private:
     };
 
     void outline();
+    std::string spliced(const std::vector<Splice>& splices) const;
     void apply(const std::vector<Splice>& splices);
     void defer(const Path& path, Splice splice);
     void flush();

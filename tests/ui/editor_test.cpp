@@ -121,7 +121,6 @@ private slots:
         QTRY_VERIFY(lab.session.document.isModified());
     }
 
-    /// The copy is taken as a crash would leave it: there, and with no living process holding its lock.
     void recoveredWorkNeverTakesThePlaceOfANewerFile() {
         const QTemporaryDir folder;
         const QString path = folder.filePath("mine.toml");
@@ -136,6 +135,7 @@ private slots:
         }
     }
 
+    /// The copy is taken as a crash would leave it: there, and with no living process holding its lock.
     void editorOffersWorkBackAfterACrash() {
         const QDir copies(Library::dataFolder("recovery"));
         std::string work;

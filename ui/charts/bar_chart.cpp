@@ -109,6 +109,21 @@ private:
                 (text.contains('\n') && bar.width() > 30 ? "\n" + text.section('\n', 1) : ""));
     }
 
+    /// The last piece of a stack has room beside it for a label that does not fit inside.
+    void drawPiece(QPainter& painter, const Theme& theme, const QRectF& bar, const Series& series, int category) const {
+        const QString text = series.labels.value(category);
+        const bool last =
+            std::ranges::none_of(&series + 1, std::to_address(content.series.end()),
+                                 [&](const Series& later) { return !later.labels.value(category).isEmpty(); });
+        const QRectF beside = painter.boundingRect(bar.translated(bar.width() + 6, 0), Qt::AlignVCenter, text);
+        if (last && beside.width() > bar.width() && beside.right() < chart()->plotArea().right()) {
+            painter.setPen(theme.ink);
+            painter.drawText(beside, Qt::AlignVCenter, text);
+        } else {
+            drawWithin(painter, bar, text);
+        }
+    }
+
     /// Labels go on the bars themselves, so that nobody has to match colours with a legend.
     void drawForeground(QPainter* painter, const QRectF& /*exposed*/) override {
         const Theme theme(parentWidget()->palette());
@@ -130,16 +145,8 @@ private:
                 const bool fits = painter->fontMetrics().horizontalAdvance(text) + 6 < bar.width();
                 painter->setPen(fits || stacked_ ? Theme::inkOn(series.colour) : theme.ink);
                 tips_.emplace_back(bar, text);
-                // The last piece has room beside it.
-                const bool last =
-                    std::ranges::none_of(&series + 1, std::to_address(content.series.end()),
-                                         [&](const Series& later) { return !later.labels.value(category).isEmpty(); });
-                const QRectF beside = painter->boundingRect(bar.translated(bar.width() + 6, 0), Qt::AlignVCenter, text);
-                if (stacked_ && last && beside.width() > bar.width() && beside.right() < area.right()) {
-                    painter->setPen(theme.ink);
-                    painter->drawText(beside, Qt::AlignVCenter, text);
-                } else if (stacked_)
-                    drawWithin(*painter, bar, text);
+                if (stacked_)
+                    drawPiece(*painter, theme, bar, series, category);
                 else if (thickness >= painter->fontMetrics().ascent() - 1)
                     painter->drawText(bar.translated(fits ? 4 : bar.width() + 4, 0),
                                       Qt::AlignVCenter | Qt::TextDontClip, text);

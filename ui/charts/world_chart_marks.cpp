@@ -96,11 +96,13 @@ void WorldCharts::paintLimits(QCPPainter& painter, Side side, Row row) const {
         painter.setPen(QPen(theme().faint, 0, Qt::DotLine));
         painter.drawLine(QLineF(x, area.top(), x, area.bottom()));
         painter.setFont(scaledFont(font(), 0.82));
-        const QString text = tr("arrivals stop");
-        if (const QRect box =
+        if (row == Row::Outcomes) {
+            const QString text = tr("arrivals stop");
+            const QRect box =
                 painter.boundingRect(QRect(QPoint(x + 3, area.top()), area.bottomRight()), Qt::AlignVCenter, text);
-            row == Row::Outcomes && box.right() <= area.right())
-            drawLabel(painter, theme(), box, text, theme().faint);
+            if (box.right() <= area.right())
+                drawLabel(painter, theme(), box, text, theme().faint);
+        }
     }
     painter.setPen(QPen(theme().ink, 0, Qt::DashLine));
     for (const LimitLine& line : limitsOf(side, row))

@@ -73,7 +73,8 @@ QPoint MapCanvas::handleOf(const std::string& name) const {
 }
 
 QPoint MapCanvas::middleOf(const Link& link) const {
-    return scene_.edge(link) ? view_.map(scene_.edge(link)->at(0.6)).toPoint() : rect().center();
+    const std::optional<QPointF> place = scene_.placeOf({Section::Call, link.caller, link.callee});
+    return place ? view_.map(*place).toPoint() : rect().center();
 }
 
 void MapCanvas::showEvent(QShowEvent* /*event*/) {

@@ -2,6 +2,7 @@
 #include "core/lessons/marking.h"
 #include "core/lessons/staging.h"
 #include "core/scenario/edits.h"
+#include "core/scenario/reader.h"
 #include "core/scenario/text.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/suite.h"
@@ -250,5 +251,4 @@ goal = [{ text = "g", when = ["answer(score) ~ FIGURE"] }])toml",
 };
 
 LAB_SUITE(LessonsTest);
-#include "core/scenario/reader.h"
 #include "lessons_test.moc"
