@@ -106,7 +106,28 @@ private:
         painter.drawText(
             bar, Qt::AlignCenter,
             painter.fontMetrics().elidedText(text.section('\n', 0, 0), Qt::ElideRight, static_cast<int>(bar.width())) +
-                (text.contains('\n') && bar.width() > 30 ? "\n" + text.section('\n', 1) : ""));
+                (text.contains('\n') && painter.fontMetrics().horizontalAdvance(text.section('\n', 1)) <= bar.width()
+                     ? "\n" + text.section('\n', 1)
+                     : ""));
+    }
+
+    double xOf(double value) const {
+        const QRectF area = chart()->plotArea();
+        return area.left() + area.width() * std::min(1.0, value / content.maximum);
+    }
+
+    /// The wider side of a bar that a marker's line crosses.
+    QRectF clearOfMarkers(QRectF bar, int category) const {
+        for (const Marker& marker : content.markers) {
+            const double x = xOf(marker.value);
+            if (marker.category != category || x <= bar.left() || x >= bar.right())
+                continue;
+            if (x >= bar.center().x())
+                bar.setRight(x);
+            else
+                bar.setLeft(x);
+        }
+        return bar;
     }
 
     /// The last piece of a stack has room beside it for a label that does not fit inside.
@@ -116,11 +137,12 @@ private:
             std::ranges::none_of(&series + 1, std::to_address(content.series.end()),
                                  [&](const Series& later) { return !later.labels.value(category).isEmpty(); });
         const QRectF beside = painter.boundingRect(bar.translated(bar.width() + 6, 0), Qt::AlignVCenter, text);
-        if (last && beside.width() > bar.width() && beside.right() < chart()->plotArea().right()) {
+        const QRectF inside = clearOfMarkers(bar, category);
+        if (last && beside.width() > inside.width() && beside.right() < chart()->plotArea().right()) {
             painter.setPen(theme.ink);
             painter.drawText(beside, Qt::AlignVCenter, text);
         } else {
-            drawWithin(painter, bar, text);
+            drawWithin(painter, inside, text);
         }
     }
 
@@ -130,9 +152,6 @@ private:
         const QRectF area = chart()->plotArea();
         const double row = area.height() / static_cast<double>(std::max<qsizetype>(1, content.categories.size()));
         const double thickness = row * barShare / (stacked_ ? 1 : static_cast<double>(content.series.size()));
-        const auto xOf = [&](double value) {
-            return area.left() + area.width() * std::min(1.0, value / content.maximum);
-        };
         painter->setFont(scaledFont(parentWidget()->font(), 0.82));
         tips_.clear();
         for (int category = 0; category < content.categories.size(); ++category) {

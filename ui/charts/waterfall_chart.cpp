@@ -116,12 +116,15 @@ void WaterfallChart::paintRow(QPainter& painter, const Theme& theme, const Water
     const auto textOf = [](const Waterfall::Flag& flag) { return toQt(flag.text) + ", " + durationText(flag.at); };
     std::vector<Waterfall::Flag> inOrder = row.flags;
     std::ranges::stable_sort(inOrder, {}, &Waterfall::Flag::at);
+    const auto markOf = [&](const Waterfall::Flag& flag) { return QRect(xOf(flag.at) - 1, top, 3, rowHeight()); };
+    std::ranges::transform(inOrder, std::back_inserter(written), markOf);
     for (const Waterfall::Flag& flag : inOrder) {
         QRect box(xOf(flag.at) + 3, top + 2, metrics.horizontalAdvance(textOf(flag)) + 6, rowHeight() - 4);
         const auto collides = [&] {
             return box.right() > width() || box.left() < labelWidth() ||
                    std::ranges::any_of(written, [&](const QRect& other) { return other.intersects(box); });
         };
+        std::ranges::sort(written, {}, &QRect::left);
         for (const QRect& other : written)
             if (other.intersects(box))
                 box.moveLeft(other.right() + 2);
@@ -148,7 +151,7 @@ void WaterfallChart::paintRow(QPainter& painter, const Theme& theme, const Water
                               : flag->mark == Waterfall::Mark::Note ? theme.faint
                                                                     : theme.bad;
         painter.fillRect(box, theme.paper);
-        painter.fillRect(xOf(flag->at) - 1, top, 3, rowHeight(), colour);
+        painter.fillRect(markOf(*flag), colour);
         painter.setPen(colour);
         painter.drawText(box, Qt::AlignCenter, textOf(*flag));
     }
