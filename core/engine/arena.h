@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/inlining.h"
+#include "core/engine/memory_hints.h"
 
 #include <algorithm>
 #include <vector>
@@ -17,6 +18,7 @@ public:
             grow();
         Item& item = *free_;
         free_ = item.next;
+        prefetch(free_);
         return item;
     }
 
@@ -25,7 +27,7 @@ public:
         free_ = &item;
     }
 
-    /// The most that have been in use at once, rounded up to a block.
+    /// The most that have been in use at once, rounded up to a batch.
     std::size_t capacity() const { return capacity_; }
 
     /// Of all objects, in use or free.
@@ -40,10 +42,18 @@ public:
     }
 
 private:
+    /// A block is reserved whole, so that nothing in it moves, and filled a batch at a time.
     LAB_RARE void grow() {
-        auto& block = blocks_.emplace_back(std::clamp<std::size_t>(capacity_, 32, 4096));
-        capacity_ += block.size();
-        std::for_each(block.rbegin(), block.rend(), [&](Item& item) { give(item); });
+        const std::size_t batch = std::clamp<std::size_t>(capacity_, 32, 4096);
+        if (blocks_.empty() || blocks_.back().capacity() < blocks_.back().size() + batch) {
+            auto& fresh = blocks_.emplace_back();
+            fresh.reserve(std::max(batch, capacity_));
+            preferHugePages(fresh.data(), fresh.capacity() * sizeof(Item));
+        }
+        auto& block = blocks_.back();
+        block.resize(block.size() + batch);
+        capacity_ += batch;
+        std::for_each_n(block.rbegin(), batch, [&](Item& item) { give(item); });
     }
 
     std::vector<std::vector<Item>> blocks_;

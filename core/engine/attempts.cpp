@@ -27,6 +27,7 @@ Attempt& Simulation::newAttempt(const Caller& caller, LinkState& link, const Cal
     if (plan.policy.totalTimeout != never)
         attempt.deadline = std::min(caller.limit, now_ + plan.policy.totalTimeout);
     ++caller.request->holds;
+    rememberWayUp(attempt);
     return attempt;
 }
 

@@ -37,7 +37,7 @@ void Simulation::planAll(const World& world) {
 
 void Simulation::planTraffic(TrafficState& traffic) {
     const std::string& entry = traffic.settings->to;
-    traffic.entry = {&links_[graph_.linkIndex({graph_.traffics[traffic.index], entry})], keyOf(keyOf(entry), 0)};
+    traffic.entry = stepOver({graph_.traffics[traffic.index], entry}, 0, false);
     pace(traffic);
 }
 
@@ -65,8 +65,7 @@ void Simulation::planRoutes(ServiceState& service) {
         std::map<std::string_view, std::uint64_t> callsSoFar;
         for (const auto& parallel : route)
             for (const std::string& callee : parallel)
-                steps.push_back({&links_[graph_.linkIndex({name, callee})], keyOf(keyOf(callee), callsSoFar[callee]++),
-                                 &callee != &parallel.back()});
+                steps.push_back(stepOver({name, callee}, callsSoFar[callee]++, &callee != &parallel.back()));
         steps.emplace_back();
         return steps.data();
     };
@@ -76,12 +75,17 @@ void Simulation::planRoutes(ServiceState& service) {
         service.routes.push_back(traffic.routes.contains(name) ? compile(traffic.routes.at(name)) : usual);
 }
 
+RouteStep Simulation::stepOver(const Link& link, std::uint64_t callsBefore, bool nextIsParallel) {
+    LinkState& state = links_[graph_.linkIndex(link)];
+    return {&state, state.callee, keyOf(keyOf(link.callee), callsBefore), nextIsParallel};
+}
+
 void Simulation::planLink(LinkState& link) {
     const CallPolicy& policy = system_.policy(graph_.links[link.index]);
     const bool needsGuard = policy.deferred || policy.retries > 0 || policy.hasBreaker() ||
                             policy.bulkhead != unlimited || policy.hedgeAfter != never || !policy.fallback.isNone() ||
                             policy.reconcileAfter != never || policy.hasCache();
-    link.plan = &callPlans_.emplace_back(CallPlan{policy, Sampler(policy.fallback), needsGuard});
+    link.plan = &callPlans_.emplace_back(CallPlan{needsGuard, policy, Sampler(policy.fallback)});
 }
 
 /// Plans anew each service whose incidents have changed, or that has no plan yet.

@@ -16,6 +16,7 @@ bool Simulation::strikes(const IncidentPlan& incident, Attempt& attempt) const {
         above = call.caller.parent;
         if (call.kind == Sleeper::Kind::Attempt) {
             auto& waiting = static_cast<Attempt&>(call);
+            prepareWayUp(waiting);
             // Whatever waits on a marked attempt was marked with it.
             above = !std::exchange(waiting.touched, true) && waiting.callerWaits() ? above : nullptr;
         }

@@ -6,7 +6,9 @@
 #if defined(__GNUC__)
 #define LAB_STAGE [[gnu::flatten, gnu::noinline]]
 #define LAB_RARE [[gnu::noinline]]
+#define LAB_UNROLL _Pragma("GCC unroll 8")
 #else
 #define LAB_STAGE
 #define LAB_RARE
+#define LAB_UNROLL
 #endif

@@ -78,6 +78,8 @@ LAB_STAGE void Simulation::drain(ServiceState& service, Pool& pool) {
     while (pool.queued > 0 && pool.busy < settings.threads) {
         Attempt& attempt = settings.queueOrder == QueueOrder::Fifo ? *pool.oldest : *pool.newest;
         dequeue(attempt);
+        if (attempt.next)
+            prepareToStart(*attempt.next);
         attempt.expiryAt = attempt.servicePlan->settings.budget == Budget::Enforce ? attempt.deadline : never;
         startWork(attempt);
     }

@@ -16,6 +16,7 @@ void Simulation::startWork(Attempt& attempt) {
     attempt.stage = Attempt::Stage::Working;
     attempt.started = now_;
     attempt.step = service.routes[attempt.caller.request->traffic];
+    prepareToCall(*attempt.step);
     if (work == 0) {
         endInstantWork(attempt);
     } else {
@@ -47,6 +48,7 @@ void Simulation::proceed(Attempt& attempt) {
             caller.limit = attempt.deadline - settings.reserve;
             caller.budget = settings.budget;
         }
+        prepareToCall(step[1]);
         makeCall(caller, *step, attempt.key, &attempt.calls);
         if (!step->nextIsParallel && attempt.calls) {
             attempt.step = step + 1;
@@ -62,6 +64,7 @@ void Simulation::proceed(Attempt& attempt) {
 
 void Simulation::callEnded(Attempt& attempt, Call& call) {
     call.leaveSiblings();
+    prepareWayUp(attempt);
     if (call.outcome != Outcome::Served) [[unlikely]] {
         if (!succeeded(call.outcome)) {
             finishEarly(attempt, call.outcome, Finish::CallFailed);

@@ -6,6 +6,7 @@
 #include "core/scenario/text.h"
 
 #include <fmt/format.h>
+#include <memory>
 
 namespace lab {
 namespace {
@@ -56,7 +57,8 @@ Run simulate(const World& world, const Graph& graph, const RunOptions& options) 
         throw InputError(fmt::format("the run needs about {:.3g} attempts, past the limit of {}; shorten it or lower "
                                      "its traffic",
                                      attempts, formatCount(limits::attempts)));
-    return engine::Simulation(world, graph, options).run();
+    // Its event queues are too large for a small thread's stack.
+    return std::make_unique<engine::Simulation>(world, graph, options)->run();
 }
 
 } // namespace lab

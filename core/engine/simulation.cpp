@@ -58,7 +58,8 @@ std::uint64_t Simulation::countStep(std::uint64_t& steps) {
 
 LAB_RARE void Simulation::keepHouse() {
     throwIfCancelled(cancel_);
-    queue_.shrinkIfSparse();
+    queue_.tidy();
+    arrivals_.tidy();
     const auto refuse = [&](const std::string& limit) {
         throw InputError(
             fmt::format("at {} the run passed the limit of {}; shorten it, or lower its traffic or retries",

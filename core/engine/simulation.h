@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/arena.h"
+#include "core/engine/look_ahead.h"
 #include "core/engine/recorder.h"
 
 namespace lab::engine {
@@ -30,6 +31,7 @@ private:
     void planTraffic(TrafficState& traffic);
     void planService(ServiceState& service);
     void planRoutes(ServiceState& service);
+    RouteStep stepOver(const Link& link, std::uint64_t callsBefore, bool nextIsParallel);
     void planLink(LinkState& link);
     void planIncidents();
     void reach(const Moment& moment);

@@ -10,6 +10,9 @@
 #include "core/engine/event_queue.h"
 #include "core/engine/run.h"
 
+#include <boost/container/small_vector.hpp>
+#include <memory>
+
 /// The moving parts of a simulation. A user request sends an Attempt, which is at the same time a request at its
 /// callee, and sends Attempts of its own from there. A call with more defences than timeouts gets a Guard, which
 /// stands between the caller and the attempts.
@@ -24,9 +27,9 @@ struct TrafficState;
 // A plan is one version of some settings. A timed change adds a new one, and work in flight keeps the old.
 
 struct CallPlan {
+    bool needsGuard;
     CallPolicy policy;
     Sampler fallback;
-    bool needsGuard;
 };
 
 struct ServicePlan {
@@ -50,7 +53,8 @@ struct IncidentPlan {
 /// One call of a route. A route is an array of them that ends with one that has no link.
 struct RouteStep {
     LinkState* link = nullptr;
-    Key salt = 0; ///< The callee's name, and which call to that callee this is.
+    const ServiceState* callee = nullptr; ///< The link's, so that both can be fetched at once.
+    Key salt = 0;                         ///< The callee's name, and which call to that callee this is.
     bool nextIsParallel = false;
 };
 
@@ -80,7 +84,7 @@ struct Pool {
 struct ServiceState {
     const ServicePlan* plan = nullptr;
     Pool* firstPool = nullptr;
-    std::vector<const RouteStep*> routes; ///< By traffic.
+    boost::container::small_vector<const RouteStep*, 2> routes; ///< By traffic.
     ServiceTally tally;
     std::vector<IncidentPlan> incidents;
     std::deque<Pool> pools;
@@ -122,6 +126,8 @@ struct TrafficState {
 
 /// One user's request. It lives until everything that it set off has ended.
 struct UserRequest : Sleeper {
+    static constexpr std::size_t lookUpBy = 8;
+
     UserRequest() : Sleeper{.kind = Kind::Request} {}
 
     Outcome outcome = Outcome::Stuck;
@@ -134,6 +140,8 @@ struct UserRequest : Sleeper {
     std::int32_t record = untraced;
     std::uint32_t holds = 0; ///< One for each guard and attempt of its own that still exists.
     Commits commits;
+    /// A ring, made once a request goes deep. Only a hint, since the attempts may be long gone.
+    std::unique_ptr<std::array<const Attempt*, lookUpBy>> latestByDepth;
 };
 
 /// Who makes a call, and under what limit.
@@ -238,6 +246,7 @@ struct Attempt : Call {
     Pool* pool = nullptr;
     const RouteStep* step = nullptr;
     Call* calls = nullptr;
+    const Attempt* farAbove = nullptr; ///< Only a hint: in a chain, the attempt `lookUpBy` levels up.
     Key key = 0;
     Time stepAt = never;   ///< When its present stage ends by itself.
     Time timerAt = never;  ///< When the caller gives up.

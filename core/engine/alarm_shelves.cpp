@@ -1,0 +1,99 @@
+#include "core/engine/alarm_shelves.h"
+
+#include "core/engine/inlining.h"
+
+#include <algorithm>
+#include <array>
+
+namespace lab::engine {
+
+bool AlarmShelves::add(Sleeper& sleeper) {
+    const Turn turn{sleeper.alarm, orderOf(sleeper)};
+    const auto shelf = std::ranges::partition_point(shelves_, [&](const Shelf& each) { return turn < each.from; });
+    if (shelf == shelves_.end())
+        return false;
+    shelf->entries.push_back({turn, &sleeper});
+    return true;
+}
+
+void AlarmShelves::openFromStart() {
+    shelves_.emplace_back();
+    opensAt_ = 0;
+}
+
+std::span<Sleeper* const> AlarmShelves::takeEarliest() {
+    taken_.clear();
+    while (taken_.empty() && !isEmpty()) {
+        Shelf shelf = std::move(shelves_.back());
+        shelves_.pop_back();
+        if (shelf.entries.size() > mostTaken) {
+            split(shelf);
+            continue;
+        }
+        for (const Entry& entry : shelf.entries)
+            prepareToRead(entry.sleeper);
+        sweep(shelf);
+        for (const Entry& entry : shelf.entries)
+            taken_.push_back(entry.sleeper);
+    }
+    opensAt_ = isEmpty() ? never : shelves_.back().from.alarm;
+    return taken_;
+}
+
+/// Deals its entries out to new shelves, whose edges are a sample of them.
+void AlarmShelves::split(const Shelf& whole) {
+    constexpr std::size_t partCount = 16;
+    const std::size_t count = whole.entries.size();
+    std::array<Turn, partCount> edges;
+    for (std::size_t part = 0; part + 1 < partCount; ++part)
+        edges[part] = whole.entries[(part + 1) * count / partCount].turn;
+    edges.back() = whole.from;
+    std::sort(edges.rbegin(), edges.rend());
+    for (const Turn& edge : edges)
+        shelves_.emplace_back(Shelf{edge, {}}).entries.reserve(2 * count / partCount);
+
+    const auto parts = std::span(shelves_).last<partCount>();
+    for (const Entry& entry : whole.entries) {
+        std::size_t part = 0;
+        LAB_UNROLL
+        for (std::size_t step = partCount / 2; step > 0; step /= 2)
+            part += step * static_cast<std::size_t>(entry.turn < edges[part + step - 1]);
+        parts[part].entries.push_back(entry);
+    }
+    // This takes copies of one entry, which no split would part.
+    if (parts.front().entries.size() == count)
+        sweep(parts.front());
+}
+
+/// Leaves one entry for each alarm that still stands. A sleeper that has one is marked meanwhile, by a false leaf.
+void AlarmShelves::sweep(Shelf& shelf) {
+    constexpr std::uint32_t seen = ~Sleeper::noLeaf;
+    std::size_t kept = 0;
+    for (const Entry& entry : shelf.entries) {
+        Sleeper& sleeper = *entry.sleeper;
+        if (sleeper.leaf == Sleeper::noLeaf && sleeper.alarm == entry.turn.alarm &&
+            orderOf(sleeper) == entry.turn.order) {
+            sleeper.leaf = seen;
+            shelf.entries[kept++] = entry;
+        }
+    }
+    shelf.entries.resize(kept);
+    for (const Entry& entry : shelf.entries)
+        entry.sleeper->leaf = Sleeper::noLeaf;
+}
+
+std::size_t AlarmShelves::countEntries() const {
+    std::size_t count = 0;
+    for (const Shelf& shelf : shelves_)
+        count += shelf.entries.size();
+    return count;
+}
+
+void AlarmShelves::sweepIfDue() {
+    if (countEntries() <= sweepAbove_)
+        return;
+    std::ranges::for_each(shelves_, sweep);
+    sweepAbove_ = 4 * countEntries();
+}
+
+} // namespace lab::engine
