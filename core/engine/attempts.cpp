@@ -44,9 +44,7 @@ void Simulation::send(Attempt& attempt) {
 LAB_STAGE void Simulation::sendThroughGates(Attempt& attempt) {
     ServiceState& service = *attempt.service;
     if (service.plan->settings.replicas > 1) {
-        const auto loadOf = [&](std::size_t replica) {
-            return service.pools[replica].busy + service.pools[replica].queued;
-        };
+        const auto loadOf = [&](std::size_t replica) { return service.pools[replica].load(); };
         attempt.pool =
             &service.pools[service.balancer.pick(service.plan->settings, {attempt.key, Purpose::Replica}, loadOf)];
     }

@@ -54,8 +54,11 @@ void Simulation::planService(ServiceState& service) {
     while (std::cmp_less(service.pools.size(), settings.replicas))
         service.pools.push_back({.replica = static_cast<std::uint16_t>(service.pools.size())});
     service.firstPool = &service.pools.front();
-    for (Pool& pool : service.pools)
+    for (Pool& pool : service.pools) {
+        if (settings.balance == Balance::LeastBusy)
+            pool.balancer = &service.balancer;
         noteFullness(service, pool);
+    }
 }
 
 void Simulation::planRoutes(ServiceState& service) {
@@ -101,6 +104,7 @@ void Simulation::planIncidents() {
             std::ranges::equal(incidents, service.incidents, {}, &IncidentPlan::settings, &IncidentPlan::settings))
             continue;
         service.incidents = std::move(incidents);
+        findOpenIncidents(service);
         planService(service);
     }
 }
@@ -118,6 +122,8 @@ LAB_RARE void Simulation::reach(const Moment& moment) {
         return;
     for (TrafficState& traffic : traffics_)
         planTraffic(traffic);
+    for (ServiceState& service : services_)
+        findOpenIncidents(service);
     for (ServiceState& service : services_)
         for (Pool& pool : service.pools)
             drain(service, pool);

@@ -40,6 +40,7 @@ void Simulation::dequeue(Attempt& attempt) {
     Pool& pool = *attempt.pool;
     recorder_.queueChanging(*attempt.service, pool, now_);
     --pool.queued;
+    pool.loadFell();
     (attempt.previous ? attempt.previous->next : pool.oldest) = attempt.next;
     (attempt.next ? attempt.next->previous : pool.newest) = attempt.previous;
 }
@@ -52,6 +53,7 @@ void Simulation::freeSlot(Attempt& attempt) {
     attempt.stage = Attempt::Stage::Over;
     rest(attempt);
     --pool.busy;
+    pool.loadFell();
     if (pool.fullSince != never || pool.queued > 0)
         drain(service, pool);
 }

@@ -121,9 +121,10 @@ private:
     void noteFullness(ServiceState& service, Pool& pool);
 
     // incidents.cpp
-    bool strikes(const IncidentPlan& incident, Attempt& attempt) const;
-    bool struckBy(IncidentKind kind, Attempt& attempt);
-    Time unevenWork(Attempt& attempt, Time work);
+    void findOpenIncidents(ServiceState& service) const;
+    static bool strikes(const IncidentPlan& incident, Attempt& attempt);
+    static bool struckBy(IncidentKind kind, Attempt& attempt);
+    Time unevenWork(Attempt& attempt, Time work) const;
     double surgeOf(const TrafficState& traffic) const;
     void flushCaches();
 

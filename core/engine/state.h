@@ -79,6 +79,14 @@ struct Pool {
     Time queueSince = 0;
     std::uint16_t replica = 0;
     bool draining = false;
+    Balancer* balancer = nullptr; ///< Set once its service has chosen by load.
+
+    std::int64_t load() const { return busy + queued; }
+
+    void loadFell() const {
+        if (balancer) [[unlikely]]
+            balancer->loadFell(replica, load());
+    }
 };
 
 struct ServiceState {
@@ -87,6 +95,7 @@ struct ServiceState {
     boost::container::small_vector<const RouteStep*, 2> routes; ///< By traffic.
     ServiceTally tally;
     std::vector<IncidentPlan> incidents;
+    std::vector<const IncidentPlan*> openIncidents; ///< Those whose window holds the present.
     std::deque<Pool> pools;
     std::uint16_t index = 0;
     RateLimit rateLimit;

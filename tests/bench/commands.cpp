@@ -74,13 +74,24 @@ void measureHeatMap(Counters& counters) {
 /// A job at one size and at ten times that.
 void addScaling(const std::string& name, int size, const std::function<QStringList(int)>& command) {
     add("scale/" + name, [=](Counters& counters) {
-        const Cost small = costOf(LAB_PROGRAM, command(size));
-        const Cost large = costOf(LAB_PROGRAM, command(10 * size));
+        const auto medianOfThree = [](const QStringList& arguments) {
+            std::array<Cost, 3> costs{};
+            std::ranges::generate(costs, [&] { return costOf(LAB_PROGRAM, arguments); });
+            std::ranges::sort(costs, {}, &Cost::seconds);
+            return costs[1];
+        };
+        const Cost small = medianOfThree(command(size));
+        const Cost large = medianOfThree(command(10 * size));
         counters["large_s"] = large.seconds;
         counters["large_MB"] = large.megabytes;
         counters["time_growth"] = large.seconds / small.seconds;
         counters["memory_growth"] = large.megabytes / small.megabytes;
     });
+}
+
+void addRunScaling(const std::string& name, int size, const std::function<std::string(int)>& scenario) {
+    addScaling(name, size,
+               [=](int each) { return QStringList{"run", scratchFile("run.toml", "format = 1\n" + scenario(each))}; });
 }
 
 QString tree(int services, int fanOut) {
@@ -116,13 +127,43 @@ void addCommandBenchmarks() {
     addScaling("every-defence", 6000, lasting("run", "ml-inference"));
     addScaling("deep-chain", 100, [](int size) { return QStringList{"run", tree(size, 1)}; });
     addScaling("wide-fan-out", 100, [](int size) { return QStringList{"run", tree(size, size)}; });
-    addScaling("closed-loop", 10'000, [](int size) {
-        return QStringList{"run", scratchFile("users.toml", fmt::format(R"(format = 1
-duration = "10s"
+    addRunScaling("closed-loop", 10'000, [](int users) {
+        return fmt::format(R"(duration = "10s"
 service.api.latency = {{ p50 = "2ms", p99 = "8ms" }}
-traffic.crowd = {{ to = "api", users = {}, think = "1s" }}
+traffic.crowd = {{ to = "api", users = {}, think = "1s" }})",
+                           users);
+    });
+    addRunScaling("herd", 10'000, [](int batch) {
+        return fmt::format(R"(duration = "10s"
+service.api = {{ latency = {{ p50 = "2ms", p99 = "8ms" }}, threads = {}, calls = ["db"] }}
+service.db.latency = {{ p50 = "2ms", p99 = "8ms" }}
+traffic.herd = {{ to = "api", every = "1s", batch = {}, deadline = "500ms" }})",
+                           batch / 200, batch);
+    });
+    addRunScaling("backoffs", 5000, [](int rate) {
+        return fmt::format(R"(duration = "20s"
+service.api = {{ latency = "50ms", threads = 10, queue = 10 }}
+traffic.crowd = {{ to = "api", rate = {} }}
+call.crowd.api = {{ retries = 1, backoff = "20s", jitter = "full" }})",
+                           rate);
+    });
+    addRunScaling("least-busy", 100, [](int replicas) {
+        return fmt::format(R"(duration = "20s"
+service.api = {{ latency = {{ mean = "100ms" }}, threads = 6, replicas = {}, balance = "least_busy" }}
+traffic.users = {{ to = "api", rate = {} }})",
+                           replicas, 50 * replicas);
+    });
+    addRunScaling("pauses", 100, [](int pauses) {
+        std::string text = fmt::format(R"(duration = "{}s"
+service.api.latency = {{ p50 = "2ms", p99 = "8ms" }}
+traffic.users = {{ to = "api", rate = 2000 }}
 )",
-                                                                        size))};
+                                       pauses);
+        for (int pause = 0; pause < pauses; ++pause)
+            text += fmt::format(R"(incident.p{0} = {{ service = "api", kind = "hang", from = "{0}s", until = "{0}.1s" }}
+)",
+                                pause);
+        return text;
     });
     addScaling("check", 100, [](int size) { return QStringList{"check", tree(size, 4)}; });
     addScaling("report", 10,

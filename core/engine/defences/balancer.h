@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/defences/least_loads.h"
 #include "core/engine/random.h"
 #include "core/scenario/system.h"
 
@@ -17,21 +18,15 @@ public:
         const std::size_t first = turn_++ % replicas;
         if (service.balance == Balance::RoundRobin)
             return first;
-        // Starting the search at the next in turn shares ties out evenly. Nothing beats an idle replica.
-        std::size_t best = first;
-        std::int64_t least = loadOf(first);
-        for (std::size_t step = 1; step < replicas && least > 0; ++step) {
-            const std::size_t replica = first + step < replicas ? first + step : first + step - replicas;
-            if (const std::int64_t load = loadOf(replica); load < least) {
-                least = load;
-                best = replica;
-            }
-        }
-        return best;
+        // Starting the search at the next in turn shares ties out evenly.
+        return loads_.find(replicas, first, loadOf);
     }
+
+    void loadFell(std::size_t replica, std::int64_t load) { loads_.update(replica, load); }
 
 private:
     std::size_t turn_ = 0;
+    LeastLoads loads_;
 };
 
 } // namespace lab

@@ -1,5 +1,8 @@
+#include "core/engine/defences/least_loads.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/suite.h"
+
+#include <random>
 
 using namespace lab;
 using namespace lab::test;
@@ -179,6 +182,24 @@ incident.x = { service = "db", kind = "hang", replica = 2 })",
                                   {"service.db.balance=least_busy"}));
         QCOMPARE(run.before("users", "stuck"), 5);
         QCOMPARE(run.after("users", "stuck"), 1);
+    }
+
+    void leastBusyPicksWhatALookAtEveryReplicaWould() {
+        std::mt19937 random(8);
+        std::vector<std::int64_t> loads(40);
+        LeastLoads least;
+        for (const std::size_t replicas : {2U, 5U, 16U, 40U, 17U, 3U, 1U})
+            for (int turn = 0; turn < 2000; ++turn) {
+                const std::size_t start = random() % replicas;
+                std::size_t expected = start;
+                for (std::size_t step = 1; step < replicas; ++step)
+                    if (const std::size_t replica = (start + step) % replicas; loads[replica] < loads[expected])
+                        expected = replica;
+                QCOMPARE(least.find(replicas, start, [&](std::size_t replica) { return loads[replica]; }), expected);
+                ++loads[turn % 3 == 0 ? random() % loads.size() : expected];
+                if (const std::size_t freed = random() % loads.size(); loads[freed] > 0)
+                    least.update(freed, --loads[freed]);
+            }
     }
 
     void contentionSlowsACrowd() {
