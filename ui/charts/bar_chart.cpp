@@ -1,5 +1,6 @@
 #include "ui/charts/bar_chart.h"
 
+#include "ui/charts/tips.h"
 #include "ui/document/qt_text.h"
 #include "ui/style/theme.h"
 
@@ -11,7 +12,6 @@
 #include <QHorizontalBarSeries>
 #include <QHorizontalStackedBarSeries>
 #include <QLegend>
-#include <QToolTip>
 #include <QVBoxLayout>
 #include <QValueAxis>
 
@@ -93,9 +93,7 @@ private:
         if (event->type() != QEvent::ToolTip)
             return QChartView::viewportEvent(event);
         const auto* help = static_cast<QHelpEvent*>(event);
-        const auto tip =
-            std::ranges::find_if(tips_, [&](const auto& each) { return each.first.contains(mapToScene(help->pos())); });
-        QToolTip::showText(help->globalPos(), tip == tips_.end() ? QString() : asRichText(tip->second), this);
+        tips_.show(mapToScene(help->pos()), help->globalPos(), this);
         return true;
     }
 
@@ -163,7 +161,7 @@ private:
                 const QString text = series.labels.value(category);
                 const bool fits = painter->fontMetrics().horizontalAdvance(text) + 6 < bar.width();
                 painter->setPen(fits || stacked_ ? Theme::inkOn(series.colour) : theme.ink);
-                tips_.emplace_back(bar, text);
+                tips_.add(bar, text);
                 if (stacked_)
                     drawPiece(*painter, theme, bar, series, category);
                 else if (thickness >= painter->fontMetrics().ascent() - 1)
@@ -185,7 +183,7 @@ private:
     }
 
     bool stacked_;
-    std::vector<std::pair<QRectF, QString>> tips_;
+    Tips tips_;
     QAbstractBarSeries* bars_;
     QBarCategoryAxis* categories_ = new QBarCategoryAxis;
     QValueAxis* values_ = new QValueAxis;

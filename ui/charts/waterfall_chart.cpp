@@ -5,7 +5,6 @@
 
 #include <QHelpEvent>
 #include <QPainter>
-#include <QToolTip>
 
 namespace lab {
 namespace {
@@ -131,7 +130,7 @@ void WaterfallChart::paintRow(QPainter& painter, const Theme& theme, const Water
         if (collides())
             box.moveRight(xOf(flag.at) - 3);
         flags.emplace_back(collides() ? QRect() : written.emplace_back(box), &flag);
-        tips_.emplace_back(QRect(xOf(flag.at) - 4, top, 9, rowHeight()), textOf(flag));
+        tips_.add(QRect(xOf(flag.at) - 4, top, 9, rowHeight()), textOf(flag));
     }
     for (const Waterfall::Bar& bar : row.bars) {
         const QRect box(xOf(bar.from), top + 1, std::max(1, xOf(bar.until) - xOf(bar.from)), rowHeight() - 2);
@@ -144,7 +143,7 @@ void WaterfallChart::paintRow(QPainter& painter, const Theme& theme, const Water
         if (needed.width() < box.width() &&
             std::ranges::none_of(written, [&](const QRect& other) { return other.intersects(needed); }))
             painter.drawText(box, Qt::AlignCenter, text);
-        tips_.emplace_back(box, bar.wasted ? tr("%1, after the caller left").arg(text) : text);
+        tips_.add(box, bar.wasted ? tr("%1, after the caller left").arg(text) : text);
     }
     for (const auto& [box, flag] : flags) {
         const QColor colour = flag->mark == Waterfall::Mark::Commit ? theme.ink
@@ -181,8 +180,8 @@ void WaterfallChart::paintEvent(QPaintEvent* /*event*/) {
         if (waterfall->deadline < end_) {
             painter.setPen(QPen(theme.ink, 1, Qt::DashLine));
             painter.drawLine(xOf(waterfall->deadline), first - 2, xOf(waterfall->deadline), top + 2);
-            tips_.emplace_back(QRect(xOf(waterfall->deadline) - 3, first, 7, top - first),
-                               tr("deadline, %1").arg(durationText(waterfall->deadline)));
+            tips_.add(QRect(xOf(waterfall->deadline) - 3, first, 7, top - first),
+                      tr("deadline, %1").arg(durationText(waterfall->deadline)));
         }
     }
     const Time tick = std::max<Time>(1, roundedDuration(end_ / 6, 1));
@@ -199,8 +198,7 @@ bool WaterfallChart::event(QEvent* event) {
     if (event->type() != QEvent::ToolTip)
         return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
-    const auto tip = std::ranges::find_if(tips_, [&](const auto& each) { return each.first.contains(help->pos()); });
-    QToolTip::showText(help->globalPos(), tip == tips_.end() ? QString() : asRichText(tip->second), this);
+    tips_.show(help->pos(), help->globalPos(), this);
     return true;
 }
 

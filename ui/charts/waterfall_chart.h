@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/charts/tips.h"
 #include "ui/document/results.h"
 
 #include <QWidget>
@@ -34,7 +35,7 @@ private:
 
     std::array<std::optional<Waterfall>, 2> sides_;
     Time end_ = 1;
-    std::vector<std::pair<QRect, QString>> tips_;
+    Tips tips_;
 };
 
 } // namespace lab

@@ -1,4 +1,5 @@
 #include "core/scenario/text.h"
+#include "ui/charts/line_labels.h"
 #include "ui/charts/world_charts.h"
 #include "ui/document/qt_text.h"
 
@@ -14,6 +15,32 @@ void drawLabel(QPainter& painter, const Theme& theme, const QRect& box, const QS
     painter.fillRect(box, theme.paper);
     painter.setPen(colour);
     painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
+}
+
+void drawLineLabels(QPainter& painter, const Theme& theme, const QRect& area,
+                    const std::multimap<int, QString>& texts) {
+    const QFontMetrics metrics = painter.fontMetrics();
+    std::vector<LineLabel> labels;
+    for (const auto& [line, text] : texts)
+        labels.push_back({line, metrics.horizontalAdvance(text) + 6});
+    placeLabels(labels, area, metrics.height());
+    for (const LineLabel& label : labels)
+        painter.fillRect(label.box.adjusted(label.isBeside ? -label.box.height() : 0, 0, 1, 0), theme.paper);
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(theme.ink, 1));
+    painter.setBrush(theme.ink);
+    for (auto text = texts.begin(); const LineLabel& label : labels) {
+        const QString shown = metrics.elidedText(text++->second, Qt::ElideLeft, label.box.width());
+        painter.drawText(label.box.adjusted(3, 0, 0, 0), Qt::AlignVCenter | Qt::TextDontClip, shown);
+        if (label.isBeside) {
+            const int middle = label.box.top() + label.box.height() / 2;
+            const QPointF foot(label.box.left() - label.box.height(), label.line + 0.5);
+            painter.drawLine(foot, QPointF(label.box.left(), middle + 0.5));
+            painter.drawEllipse(foot, 1.5, 1.5);
+        }
+    }
+    painter.restore();
 }
 
 double valueAt(const Curve& curve, double along) {
@@ -135,20 +162,7 @@ void WorldCharts::paintLabels(QCPPainter& painter, Side side, Row row) const {
                                              .arg(toQt(results_->graph.links[series.repeatedLink].callee),
                                                   toQt(formatNumber(series.amplification, 2))));
     painter.setFont(scaledFont(font(), 0.82));
-    const int height = painter.fontMetrics().height() - 2;
-    std::vector<QRect> taken;
-    for (const auto& [y, text] : labels) {
-        // Each stays on its own line, and steps aside for another rather than up or down.
-        const int width = std::min(area.width(), painter.fontMetrics().horizontalAdvance(text) + 6);
-        QRect box(area.right() - width, std::max(area.top(), labels.size() > 1 ? y - height / 2 : y - height - 3),
-                  width, height);
-        for (const QRect& other : taken)
-            if (other.adjusted(0, -1, 0, 1).intersects(box))
-                box.moveRight(other.left() - 8);
-        if (box.left() >= area.left() - 1)
-            drawLabel(painter, theme(), taken.emplace_back(box),
-                      painter.fontMetrics().elidedText(text, Qt::ElideLeft, width), theme().ink);
-    }
+    drawLineLabels(painter, theme(), area, labels);
 }
 
 void WorldCharts::paintCurtain(QCPPainter& painter, Side side, Row row) const {

@@ -50,19 +50,20 @@ double roundedTop(double value) {
     return 10 * decade;
 }
 
-/// The timeouts and deadlines that bear on the watched pool, and then those further away that fire.
+/// Timeouts and deadlines, those that say most first: around the watched pool, then those that fire, then the rest.
 std::vector<Address> limitsAround(const Results& results) {
     std::vector<Address> limits;
-    for (const Link& link : results.graph.links)
-        if (link.caller == results.pool() || link.callee == results.pool())
-            limits.insert(limits.end(), {addressOf(link, "read_timeout"), addressOf(link, "total_timeout")});
+    std::vector<Address> firing;
+    std::vector<Address> quiet;
+    for (std::size_t index = 0; const Link& link : results.graph.links) {
+        const bool fires = results.of(Side::After).run().links[index++].timeouts() > 0;
+        auto& group = link.caller == results.pool() || link.callee == results.pool() ? limits : fires ? firing : quiet;
+        group.insert(group.end(), {addressOf(link, "read_timeout"), addressOf(link, "total_timeout")});
+    }
     for (const std::string& traffic : results.graph.traffics)
         limits.push_back(addressOf(Section::Traffic, "deadline", traffic));
-    for (std::size_t index = 0; index < results.graph.links.size(); ++index)
-        if (const Link& link = results.graph.links[index]; link.caller != results.pool() &&
-                                                           link.callee != results.pool() &&
-                                                           results.of(Side::After).run().links[index].timeouts() > 0)
-            limits.insert(limits.end(), {addressOf(link, "read_timeout"), addressOf(link, "total_timeout")});
+    limits.insert(limits.end(), firing.begin(), firing.end());
+    limits.insert(limits.end(), quiet.begin(), quiet.end());
     return limits;
 }
 
@@ -278,9 +279,10 @@ void WorldCharts::fillLatency() {
             include(dot.latency);
         column.limits.clear();
         for (const Address& address : limits) {
+            if (column.limits.size() == mostLines)
+                break;
             const Steps steps = stepsOf(own.world(), address);
-            if (column.limits.size() == mostLines ||
-                std::ranges::all_of(steps, [](const auto& step) { return step.second == never; }))
+            if (std::ranges::all_of(steps, [](const auto& step) { return step.second == never; }))
                 continue;
             column.limits.push_back({toQt(labelOf(address)).remove(" timeout"), steps});
             for (const auto& [time, limit] : steps)
