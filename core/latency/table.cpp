@@ -114,6 +114,10 @@ public:
             throw InputError(fmt::format("no row has the label \"{}\"{}", label, suggestion(label, result_.labels)));
         if (!tool_.note.empty())
             result_.notes.push_back(tool_.note);
+        if (const std::string& heading = layout_.names[0];
+            layout_.names.size() == 1 && heading[0] >= '0' && heading[0] <= '9')
+            result_.notes.push_back(
+                fmt::format("\"{}\" is not a number, and was taken for the heading.", heading.substr(0, 60)));
         if (transactions_ > 0)
             result_.notes.push_back(
                 fmt::format("{} transaction rows repeat their children, and were left out.", transactions_));

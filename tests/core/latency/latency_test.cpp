@@ -97,6 +97,12 @@ private slots:
         LAB_CONTAINS(joined(measured.notes, " "), "averages were left out, in 3 of the rows");
     }
 
+    void saysWhenItTakesASpoiltNumberForTheHeading() {
+        LAB_CONTAINS(joined(read("12x\n13ms\n14ms\n").notes, " "), "\"12x\" is not a number, and was taken for");
+        for (const char* clean : {"12ms\n13ms\n14ms\n", "latency\n13ms\n14ms\n"})
+            QVERIFY2(joined(read(clean).notes, " ").find("heading") == std::string::npos, clean);
+    }
+
     void decodesWhatAByteOrderMarkSays() {
         const QTemporaryDir folder;
         for (const auto encoding : {QStringConverter::Utf8, QStringConverter::Utf16LE, QStringConverter::Utf16BE}) {
