@@ -60,7 +60,7 @@ void AlarmShelves::split(const Shelf& whole) {
             part += step * static_cast<std::size_t>(entry.turn < edges[part + step - 1]);
         parts[part].entries.push_back(entry);
     }
-    // This takes copies of one entry, which no split would part.
+    // Nothing was split off, so the samples were all copies of one entry. Left there, they would repeat this for ever.
     if (parts.front().entries.size() == count)
         sweep(parts.front());
 }

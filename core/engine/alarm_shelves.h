@@ -23,7 +23,7 @@ public:
     void openFromStart();
     /// Takes away the first few sleepers, in no order. There are none only if the shelves are now empty.
     std::span<Sleeper* const> takeEarliest();
-    /// Keeps the memory in proportion to the alarms that still stand.
+    /// Sweeps every shelf once the entries have grown fourfold since the last time.
     void sweepIfDue();
 
 private:

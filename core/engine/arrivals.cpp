@@ -16,8 +16,15 @@ bool isActive(const Source& user) {
     return users != unlimited && user.user < users;
 }
 
+Time pauseOf(const Source& user) {
+    const auto pause = static_cast<double>(user.traffic->think.draw(user.lastRequest, Purpose::Think));
+    return std::max<Time>(1, toTime(pause / user.traffic->surge));
+}
+
 /// How long a rate that climbs in a straight line takes to add up to `expected` arrivals.
 LAB_RARE Time rampedGap(const TrafficState& traffic, Time from, double expected) {
+    if (from >= traffic.end)
+        return never;
     const Traffic& settings = *traffic.settings;
     const double slope = traffic.surge * (settings.rampTo - settings.rate) / inSeconds(traffic.end - traffic.rampFrom);
     const double rate = traffic.surge * settings.rate + slope * inSeconds(from - traffic.rampFrom);
@@ -55,9 +62,9 @@ void Simulation::pace(TrafficState& traffic) {
     for (Source& user : traffic.users) {
         if (!isActive(user)) {
             arrivals_.cancel(user);
-            user.thinkingSince = never;
+            user.pause = user.readyAt = 0;
         } else if (user.unanswered == 0) {
-            scheduleUser(user);
+            rethink(user);
         }
     }
 }
@@ -127,16 +134,23 @@ void Simulation::answerUser(UserRequest& request, Outcome outcome) {
 LAB_RARE void Simulation::think(Source& user) {
     if (!isActive(user))
         return;
-    user.thinkingSince = now_;
+    user.pause = pauseOf(user);
+    user.readyAt = now_ + user.pause;
+    scheduleUser(user);
+}
+
+/// Only what is left of a pause takes the new pace. Timing all of it anew would send a crowd at one instant.
+void Simulation::rethink(Source& user) {
+    if (const Time pause = pauseOf(user); user.readyAt > now_ && pause != user.pause) {
+        const double shareLeft = static_cast<double>(user.readyAt - now_) / static_cast<double>(user.pause);
+        user.pause = pause;
+        user.readyAt = now_ + toTime(shareLeft * static_cast<double>(pause));
+    }
     scheduleUser(user);
 }
 
 void Simulation::scheduleUser(Source& user) {
-    const TrafficState& traffic = *user.traffic;
-    const auto pause = static_cast<double>(traffic.think.draw(user.lastRequest, Purpose::Think));
-    const Time ready =
-        user.thinkingSince == never ? 0 : user.thinkingSince + std::max<Time>(1, toTime(pause / traffic.surge));
-    scheduleSource(user, std::max({ready, now_, traffic.settings->start}));
+    scheduleSource(user, std::max({user.readyAt, now_, user.traffic->settings->start}));
 }
 
 } // namespace lab::engine

@@ -125,6 +125,10 @@ void Simulation::stopWaiting(Attempt& attempt, Ending ending, Outcome outcome) {
     attempt.outcome = outcome;
     attempt.wait = Attempt::Wait::Answered;
     attempt.timerAt = never;
+    if (attempt.adopted) [[unlikely]] {
+        attempt.adopted = false;
+        attempt.link->bulkhead.leave();
+    }
     recorder_.callerLeft(attempt, ending, now_);
     if (ending != Ending::Abandoned)
         lineUp(attempt);
@@ -161,7 +165,10 @@ LAB_RARE void Simulation::wakeOtherwise(Attempt& attempt) {
             finishEarly(attempt, attempt.success(), Finish::Done);
         else
             reclaim(attempt);
-    } else if (attempt.timerAt == now_) {
+        return;
+    }
+    lastTimeout_ = now_;
+    if (attempt.timerAt == now_) {
         stopWaiting(attempt, attempt.timer, Outcome::Timeout);
         rest(attempt);
     } else {

@@ -145,7 +145,7 @@ void Simulation::apply(const Override& set) {
         const bool hadBreaker = link.plan->policy.hasBreaker();
         planLink(link);
         if (address.is("bulkhead"))
-            link.bulkhead.adopt(unguardedAttemptsOn(link));
+            adoptAttempts(link);
         if (link.plan->policy.hasBreaker() != hadBreaker) {
             link.breaker.reset();
             recorder_.breakerTurned(link, Breaker::Turn::Closed, now_);
@@ -175,15 +175,14 @@ void Simulation::restart(ServiceState& service) {
         pool.draining = false;
 }
 
-/// For each, a way to ask whether it is still in flight. The arena may have reused it by then.
-std::vector<std::function<bool()>> Simulation::unguardedAttemptsOn(const LinkState& link) {
-    std::vector<std::function<bool()>> found;
-    for (const Attempt* attempt :
-         attempts_.select([&](const Attempt& each) { return each.link == &link && each.callerWaits() && !each.guard; }))
-        found.emplace_back([attempt, sequence = attempt->sequence] {
-            return attempt->sequence == sequence && attempt->callerWaits();
-        });
-    return found;
+/// A bulkhead that is switched on in mid-run counts the attempts that are already out, until their callers leave.
+void Simulation::adoptAttempts(LinkState& link) {
+    for (Attempt* attempt : attempts_.select([&](const Attempt& each) {
+             return each.link == &link && each.callerWaits() && !each.guard && !each.adopted;
+         })) {
+        attempt->adopted = true;
+        link.bulkhead.enter();
+    }
 }
 
 std::vector<Attempt*> Simulation::requestsAt(const ServiceState& service) {

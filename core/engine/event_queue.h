@@ -7,6 +7,7 @@ namespace lab::engine {
 
 /// The alarms to come. The earliest are in a tree that is small enough to stay in the processor's cache. Most runs
 /// need no more; in the others, everything later waits on shelves until the tree has run dry.
+/// A sleeper may be read even after its alarm is cancelled, so it must last as long as the queue is in use.
 class EventQueue {
 public:
     /// The earliest sleeper, or one whose alarm is never. It stays in the queue until its alarm is moved or cancelled.

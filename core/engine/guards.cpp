@@ -89,7 +89,7 @@ LAB_RARE void Simulation::attemptEnded(Guard& guard, const Attempt& attempt) {
             recorder_.breakerTurned(link, turn, now_);
     }
     if (succeeded(attempt.outcome)) {
-        link.retryBudget.recordSuccess(guard.policy());
+        link.retryBudget.recordSuccess(guard.policy(), link.plan->policy.retryTokens);
         abandonCopies(guard);
         conclude(guard, attempt.outcome);
     } else if (!guard.copies.at(1 - copy)) {

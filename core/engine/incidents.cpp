@@ -40,7 +40,7 @@ LAB_RARE bool Simulation::struckBy(IncidentKind kind, Attempt& attempt) {
 /// How long from now its own work ends. Incidents that act later are only marked here.
 LAB_RARE Time Simulation::unevenWork(Attempt& attempt, Time work) const {
     Time begins = now_;
-    const auto others = static_cast<double>(attempt.pool->load());
+    const auto others = static_cast<double>(attempt.pool->load() - attempt.pool->leaked);
     double factor = 1 + attempt.service->plan->settings.contention * others;
     for (const IncidentPlan* incident : attempt.service->openIncidents) {
         const Incident& settings = incident->settings;

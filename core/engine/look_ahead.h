@@ -14,7 +14,7 @@ inline void prepareToCall(const RouteStep& step) {
     prefetchStart(step.callee, 2);
 }
 
-/// It is now first in its pool's queue. The one before it has fetched it already.
+/// `queued` has become first in its queue. It was fetched itself when it became second.
 inline void prepareToStart(const Attempt& queued) {
     prefetch(queued.caller.request);
     if (queued.next)

@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::uint64_t stepRank = 0;
 constexpr std::uint64_t knockRank = 1;
+constexpr std::uint64_t lastRank = 0xFFFF;
 
 constexpr std::uint64_t attemptTimerRank(std::uint64_t depth) {
     return 4 * depth + 2;
@@ -19,7 +20,7 @@ constexpr std::uint64_t guardTimerRank(std::uint64_t depth) {
 
 std::uint64_t rankOf(const Attempt& attempt) {
     if (attempt.alarm == attempt.stepAt)
-        return attempt.stage == Attempt::Stage::Knocking ? knockRank : stepRank;
+        return attempt.stage == Attempt::Stage::Knocking ? (attempt.knocksLast ? lastRank : knockRank) : stepRank;
     const std::uint32_t depth = attempt.caller.depth;
     return attempt.alarm == attempt.timerAt ? attemptTimerRank(depth) : guardTimerRank(depth + 1) + 1;
 }

@@ -4,7 +4,10 @@ namespace lab::engine {
 
 void Simulation::enterPool(Attempt& attempt) {
     const Service& settings = attempt.servicePlan->settings;
-    const Pool& pool = *attempt.pool;
+    Pool& pool = *attempt.pool;
+    // A change has just added threads, and the queue has first claim on them.
+    if (pool.queued > 0 && pool.busy < settings.threads) [[unlikely]]
+        drain(*attempt.service, pool);
     if (pool.busy < settings.threads)
         startWork(attempt);
     else if (pool.queued < settings.queue)
@@ -13,13 +16,14 @@ void Simulation::enterPool(Attempt& attempt) {
         turnAway(attempt);
 }
 
-/// Work that ends at this same instant may yet make room.
+/// Work that ends at this same instant, or is ended by a deadline, may yet make room.
 LAB_RARE void Simulation::turnAway(Attempt& attempt) {
     if (attempt.stage == Attempt::Stage::Knocking || queue_.next().alarm != now_) {
         finishEarly(attempt, Outcome::Rejected, Finish::QueueFull);
         return;
     }
     attempt.stage = Attempt::Stage::Knocking;
+    attempt.knocksLast = lastTimeout_ == now_;
     attempt.stepAt = now_;
     rest(attempt);
 }
@@ -61,6 +65,7 @@ void Simulation::freeSlot(Attempt& attempt) {
 LAB_RARE void Simulation::leak(Attempt& attempt) {
     attempt.stage = Attempt::Stage::Leaked;
     attempt.leakedAt = now_;
+    ++attempt.pool->leaked;
     attempt.stepAt = plus(now_, attempt.service->plan->settings.idleTimeout);
     rest(attempt);
 }
@@ -68,6 +73,7 @@ LAB_RARE void Simulation::leak(Attempt& attempt) {
 LAB_RARE void Simulation::reclaim(Attempt& leaked) {
     recorder_.mark(leaked, &Span::released, now_);
     leaked.stepAt = never;
+    --leaked.pool->leaked;
     freeSlot(leaked);
 }
 

@@ -21,6 +21,8 @@ Run Simulation::run() {
         runUntil(moment.at);
         now_ = moment.at;
         reach(moment);
+        // A moment can move every alarm, and count no step.
+        keepHouse();
     }
     runUntil(endOfTime);
     if (queue_.next().alarm != never)

@@ -37,7 +37,7 @@ private:
     void reach(const Moment& moment);
     void apply(const Override& set);
     void restart(ServiceState& service);
-    std::vector<std::function<bool()>> unguardedAttemptsOn(const LinkState& link);
+    void adoptAttempts(LinkState& link);
     std::vector<Attempt*> requestsAt(const ServiceState& service);
 
     // arrivals.cpp: traffic.
@@ -47,6 +47,7 @@ private:
     void wake(Source& source);
     void deliverBetweenRequests();
     void think(Source& user);
+    void rethink(Source& user);
     void scheduleUser(Source& user);
     void answerUser(UserRequest& request, Outcome outcome);
 
@@ -136,6 +137,7 @@ private:
     EventQueue arrivals_; ///< Apart, since there are few of them and they come last at any instant.
     Time now_ = 0;
     Time lastEvent_ = 0;
+    Time lastTimeout_ = never;
     std::uint64_t attemptSteps_ = 0;
     std::uint64_t guardSteps_ = 0;
     Call* firstAnswer_ = nullptr;

@@ -73,6 +73,7 @@ struct LinkState {
 struct Pool {
     std::int64_t busy = 0;
     std::int64_t queued = 0;
+    std::int64_t leaked = 0; ///< Of those that are busy.
     Attempt* oldest = nullptr;
     Attempt* newest = nullptr;
     Time fullSince = never;
@@ -111,7 +112,8 @@ struct Source : Sleeper {
     Key lastRequest = 0;
     std::uint64_t sent = 0;
     Time lastArrival = never;
-    Time thinkingSince = never; ///< Never for a user who has yet to start.
+    Time pause = 0; ///< The whole of a user's present think, or 0 for one who has yet to start.
+    Time readyAt = 0;
     std::int64_t user = -1;
     std::int64_t unanswered = 0;
 
@@ -246,6 +248,8 @@ struct Attempt : Call {
     bool counted = false;
     std::int32_t span = untraced;
     Wait wait = Wait::Gone;
+    bool knocksLast = false; ///< A timeout set it off, so it knocks after the instant's other timeouts.
+    bool adopted = false;    ///< It has no guard, and a bulkhead that came later counts it.
     bool watched = false;    ///< It is traced or sampled.
     Attempt* next = nullptr; ///< In the pool's queue, towards the newest.
     Attempt* previous = nullptr;

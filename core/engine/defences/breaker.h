@@ -17,7 +17,8 @@ public:
     bool admit(const CallPolicy& policy, Time now) {
         if (state_ == State::Open && now >= probeFrom_)
             enter(State::Probing);
-        if (state_ == State::Probing && probesSent_ < policy.breakerProbes) {
+        // If fewer probes are wanted than have already ended, it takes one more to bring a verdict.
+        if (state_ == State::Probing && (probesSent_ < policy.breakerProbes || probesSent_ == std::ssize(results_))) {
             ++probesSent_;
             return true;
         }

@@ -10,9 +10,11 @@ namespace lab {
 class RateLimit {
 public:
     bool admit(double perSecond, Time now) {
-        const double used = std::max(0.0, used_ - perSecond * inSeconds(now - lastAdmitted_));
         // The slack keeps rounding from rejecting a request that arrives exactly on the beat.
-        if (used + 1 > std::max(1.0, perSecond) + 1e-9)
+        const double capacity = std::max(1.0, perSecond) + 1e-9;
+        // A bucket that has been made smaller is empty at worst.
+        const double used = std::max(0.0, std::min(used_, capacity) - perSecond * inSeconds(now - lastAdmitted_));
+        if (used + 1 > capacity)
             return false;
         used_ = used + 1;
         lastAdmitted_ = now;

@@ -19,9 +19,12 @@ public:
         return true;
     }
 
-    void recordSuccess(const CallPolicy& policy) {
-        if (spent_ > 0)
-            spent_ = std::max<std::int64_t>(0, spent_ - std::llround(policy.retryRefill * token));
+    /// A budget that has since been made smaller, to `tokensNow`, is empty at worst.
+    void recordSuccess(const CallPolicy& policy, std::int64_t tokensNow) {
+        if (spent_ == 0)
+            return;
+        const std::int64_t owed = tokensNow == unlimited ? spent_ : std::min(spent_, tokensNow * token);
+        spent_ = std::max<std::int64_t>(0, owed - std::llround(policy.retryRefill * token));
     }
 
 private:

@@ -202,6 +202,24 @@ incident.x = { service = "db", kind = "hang", replica = 2 })",
             }
     }
 
+    void aLeakedSlotIsNoContention() {
+        const Worlds run(twoTiers(R"(service.db.contention = 1
+incident.x = { service = "db", kind = "leak" })"));
+        QCOMPARE(run.before("users", "max"), 100);
+    }
+
+    void whatATimeoutSetsOffFindsTheThreadThatTheSameInstantFrees() {
+        const std::string slowAtFirst = R"(service.db.threads = 1
+service.db.queue = 0
+service.db.budget = "enforce"
+call.api.db.total_timeout = "500ms"
+incident.x = { service = "db", kind = "slow", latency = "5s", until = "100ms" })";
+        QCOMPARE(Worlds(twoTiers(slowAtFirst, {"call.api.db.retries=1"})).after("users", "served"), 10);
+        // The second of a pair waits at api, and calls db the instant that the first gives up.
+        const Worlds pair(twoTiers(slowAtFirst, {"traffic.users.batch=2", "service.api.threads=1"}));
+        QCOMPARE(pair.after("users", "served"), 19);
+    }
+
     void contentionSlowsACrowd() {
         QCOMPARE(Worlds(twoTiers("service.db.contention = 0.5", {"traffic.users.batch=3"})).before("users", "max"),
                  200);
