@@ -57,11 +57,22 @@ std::string whyServiceInert(const System& system, const Address& address) {
     return "";
 }
 
+std::string whyIncidentInert(const System& system, const Address& address) {
+    const Incident& incident = system.incidents.at(address.name);
+    const auto service = system.services.find(incident.service);
+    if (!address.is("replica") || incident.replica == unlimited || service == system.services.end() ||
+        incident.replica <= service->second.replicas)
+        return "";
+    return fmt::format("It hits nothing: {} has only {}.", incident.service, service->second.replicas);
+}
+
 } // namespace
 
 std::string whyInert(const System& system, const Address& address) {
     if (address.setting->section() == Section::Call)
         return whyCallInert(system, address);
+    if (address.setting->section() == Section::Incident)
+        return whyIncidentInert(system, address);
     if (address.setting->section() != Section::Service)
         return "";
     const bool replaced = address.is("latency") && std::ranges::any_of(system.incidents, [&](const auto& entry) {
@@ -133,8 +144,11 @@ std::vector<Address> naturalSliders(const Scenario& scenario) {
         if (!incident.latency.isNone())
             add(addressOf(Section::Incident, "latency", name));
     }
-    for (const Override& set : scenario.after)
-        add(set.address);
+    // A connect timeout is usually idle, so it takes a place only if one is left.
+    for (const bool connects : {false, true})
+        for (const Override& set : scenario.after)
+            if (set.address.is("connect_timeout") == connects)
+                add(set.address);
     for (const Link& link : graph.links)
         if (sliders.size() < 3 && (system.services.contains(link.caller) || graph.links.size() < 3))
             add(addressOf(link, "read_timeout"));

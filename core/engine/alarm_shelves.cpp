@@ -92,7 +92,12 @@ std::size_t AlarmShelves::countEntries() const {
 void AlarmShelves::sweepIfDue() {
     if (countEntries() <= sweepAbove_)
         return;
-    std::ranges::for_each(shelves_, sweep);
+    for (Shelf& shelf : shelves_) {
+        sweep(shelf);
+        // Otherwise each shelf would keep the most that it has ever held.
+        if (shelf.entries.capacity() > 4 * shelf.entries.size())
+            shelf.entries.shrink_to_fit();
+    }
     sweepAbove_ = 4 * countEntries();
 }
 

@@ -2,7 +2,6 @@
 #include "tests/support/window_driver.h"
 #include "ui/charts/bar_chart.h"
 #include "ui/charts/histogram_chart.h"
-#include "ui/charts/line_labels.h"
 #include "ui/charts/pool_strip.h"
 #include "ui/charts/sweep_chart.h"
 #include "ui/charts/tails_chart.h"
@@ -23,27 +22,25 @@ class ViewsTest : public QObject {
     static constexpr const char* readTimeout = "call.orders.shipping.read_timeout";
 
 private slots:
-    void labelsOfCloseLinesStayApartAndNoLineCrossesOne() {
-        QRandomGenerator luck(8);
-        constexpr int height = 13;
-        for (int round = 0; round < 2000; ++round) {
-            const QRect area(60, 200, 480, luck.bounded(5 * height, 300));
-            const int band = luck.bounded(1, area.height());
-            const int from = area.top() + luck.bounded(area.height() - band + 1);
-            std::vector<LineLabel> labels(static_cast<std::size_t>(luck.bounded(2, 6)));
-            std::ranges::generate(labels, [&] { return LineLabel{from + luck.bounded(band), luck.bounded(40, 600)}; });
-            std::ranges::sort(labels, {}, &LineLabel::line);
-            placeLabels(labels, area, height);
-            for (int bottom = area.top() - 1; const LineLabel& label : labels) {
-                QVERIFY(label.box.top() > std::exchange(bottom, label.box.bottom()));
-                QVERIFY(area.contains(label.box));
-                // A column covers the lines with its paper. Otherwise a label stands clear, just above its own.
-                QVERIFY(label.isBeside || label.line - label.box.bottom() == 4);
-                QVERIFY(label.isBeside || std::ranges::none_of(labels, [&](const LineLabel& other) {
-                            return label.box.top() <= other.line && other.line <= label.box.bottom();
-                        }));
-            }
-        }
+    void manyLimitsAreNamedAboveTheChartAndFollowTheirSliders() {
+        WindowDriver lab("cascade");
+        const auto key = [&] { return lab.find<WorldCharts>().keyOf(Side::After).join("  ·  ").split("  ·  "); };
+        QCOMPARE(key(), (QStringList{"dashed: reads deadline 3 s", "saves deadline 3 s", "proxy total 2500 ms",
+                                     "gateway total 2 s", "app total 1500 ms", "db_write total 800 ms",
+                                     "db_read total 500 ms"}));
+        lab.type("call.proxy.gateway.total_timeout", "600ms");
+        QCOMPARE(key().at(5), "gateway total 600 ms");
+        lab.session.open("mercado");
+        lab.settle();
+        QVERIFY(lab.find<WorldCharts>().keyOf(Side::After).isEmpty());
+    }
+
+    void aKeyInLittleRoomKeepsTheImportantLimitsAndCountsTheRest() {
+        const QFontMetrics metrics(QApplication::font());
+        const QString wanted = "dashed: second 2 s  ·  first 1 s  ·  3 more";
+        QCOMPARE(limitKey({{"first", second}, {"second", 2 * second}, {"third", 3 * second}}, 2, metrics,
+                          metrics.horizontalAdvance(wanted), 1),
+                 QStringList{wanted});
     }
 
     void aDotOrASlotOpensItsRequest() {

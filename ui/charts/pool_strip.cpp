@@ -55,8 +55,7 @@ void PoolStrip::present(const Results& results, Time playhead) {
         period_ = results.request.table.range == TimeRange() ? tr("whole run") : tr("marked range");
         degraded = degradedPercentOf(own.run().traffics[results.focus.traffic]);
     }
-    if (degraded >= 0.5)
-        period_ = tr("%1 % degraded, %2").arg(toQt(formatNumber(degraded, 0)), period_);
+    degraded_ = degraded >= 0.5 ? tr("%1 % degraded").arg(toQt(formatNumber(degraded, 0))) : QString();
     const QString traffic = toQt(results.traffic());
     successRate_ = rate.value_or(pool_.queued.empty() ? -1 : 0);
     // Rounding must not turn "nearly all" into "all".
@@ -64,7 +63,7 @@ void PoolStrip::present(const Results& results, Time playhead) {
         successRate_ > 99 && successRate_ < 100 ? std::floor(successRate_ * 10) / 10 : std::round(successRate_);
     headline_ =
         rate ? tr("%1 % of %2 served").arg(toQt(formatNumber(shown, 1)), traffic) : tr("no %1 answered").arg(traffic);
-    setAccessibleDescription(headline_ + ", " + period_);
+    setAccessibleDescription(headline_ + ", " + (degraded_.isEmpty() ? "" : degraded_ + ", ") + period_);
     update();
 }
 
@@ -173,6 +172,8 @@ void PoolStrip::paintEvent(QPaintEvent* /*event*/) {
           : successRate_ >= 90 ? theme.warning
                                : theme.bad,
           false);
+    if (!degraded_.isEmpty())
+        write(degraded_, scaledFont(font(), 0.88), theme.warning, false);
     write(period_, scaledFont(font(), 0.88), theme.faint, true);
 
     painter.setFont(scaledFont(font(), 0.88));

@@ -52,6 +52,7 @@ private:
 
     Side side_;
     QString headline_;
+    QString degraded_;
     QString period_;
     double successRate_ = -1; ///< Negative while there is nothing to judge.
     PoolSnapshot pool_;

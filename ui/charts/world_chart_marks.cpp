@@ -1,47 +1,9 @@
 #include "core/scenario/text.h"
-#include "ui/charts/line_labels.h"
 #include "ui/charts/world_charts.h"
 #include "ui/document/qt_text.h"
 
 namespace lab {
 namespace {
-
-int pixelOf(const QCPAxis& axis, double value) {
-    return qRound(std::clamp(axis.coordToPixel(value), -1e5, 1e5));
-}
-
-/// On a patch of paper, so that it can be read over dots.
-void drawLabel(QPainter& painter, const Theme& theme, const QRect& box, const QString& text, const QColor& colour) {
-    painter.fillRect(box, theme.paper);
-    painter.setPen(colour);
-    painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
-}
-
-void drawLineLabels(QPainter& painter, const Theme& theme, const QRect& area,
-                    const std::multimap<int, QString>& texts) {
-    const QFontMetrics metrics = painter.fontMetrics();
-    std::vector<LineLabel> labels;
-    for (const auto& [line, text] : texts)
-        labels.push_back({line, metrics.horizontalAdvance(text) + 6});
-    placeLabels(labels, area, metrics.height());
-    for (const LineLabel& label : labels)
-        painter.fillRect(label.box.adjusted(label.isBeside ? -label.box.height() : 0, 0, 1, 0), theme.paper);
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(theme.ink, 1));
-    painter.setBrush(theme.ink);
-    for (auto text = texts.begin(); const LineLabel& label : labels) {
-        const QString shown = metrics.elidedText(text++->second, Qt::ElideLeft, label.box.width());
-        painter.drawText(label.box.adjusted(3, 0, 0, 0), Qt::AlignVCenter | Qt::TextDontClip, shown);
-        if (label.isBeside) {
-            const int middle = label.box.top() + label.box.height() / 2;
-            const QPointF foot(label.box.left() - label.box.height(), label.line + 0.5);
-            painter.drawLine(foot, QPointF(label.box.left(), middle + 0.5));
-            painter.drawEllipse(foot, 1.5, 1.5);
-        }
-    }
-    painter.restore();
-}
 
 double valueAt(const Curve& curve, double along) {
     return curve.empty()
@@ -100,69 +62,6 @@ void WorldCharts::paintDots(QCPPainter& painter, Side side) {
         painter.setPen(QPen(theme().ink, 1.5));
         painter.drawEllipse(positionOf(side, *followed), 6, 6);
     }
-}
-
-std::vector<WorldCharts::LimitLine> WorldCharts::limitsOf(Side side, Row row) const {
-    if (!results_ || row == Row::Outcomes)
-        return {};
-    return row == Row::Latency
-               ? columnOf(side).limits
-               : std::vector{LimitLine{tr("%1 pool:").arg(toQt(results_->pool())), columnOf(side).capacity}};
-}
-
-int WorldCharts::pixelOfLimit(Side side, Row row, std::int64_t limit) const {
-    return pixelOf(*columnOf(side).value(row),
-                   row == Row::Latency ? inMilliseconds(limit) : static_cast<double>(limit));
-}
-
-void WorldCharts::paintLimits(QCPPainter& painter, Side side, Row row) const {
-    const QCPAxis& time = *columnOf(side).time(row);
-    if (results_ && results_->scenario.system.duration < results_->horizon) {
-        const QRect area = columnOf(side).rect(row)->rect();
-        const int x = pixelOf(time, inSeconds(results_->scenario.system.duration));
-        painter.setPen(QPen(theme().faint, 0, Qt::DotLine));
-        painter.drawLine(QLineF(x, area.top(), x, area.bottom()));
-        painter.setFont(scaledFont(font(), 0.82));
-        if (row == Row::Outcomes) {
-            const QString text = tr("arrivals stop");
-            const QRect box =
-                painter.boundingRect(QRect(QPoint(x + 3, area.top()), area.bottomRight()), Qt::AlignVCenter, text);
-            if (box.right() <= area.right())
-                drawLabel(painter, theme(), box, text, theme().faint);
-        }
-    }
-    painter.setPen(QPen(theme().ink, 0, Qt::DashLine));
-    for (const LimitLine& line : limitsOf(side, row))
-        for (auto step = line.steps.begin(); step != line.steps.end(); ++step) {
-            const Time until = step + 1 == line.steps.end() ? results_->horizon : (step + 1)->first;
-            const int y = pixelOfLimit(side, row, step->second);
-            if (step->second != never)
-                painter.drawLine(QLineF(pixelOf(time, inSeconds(step->first)), y, pixelOf(time, inSeconds(until)), y));
-        }
-}
-
-/// Names the limits in force at the playhead. They stand at the right, where the run has usually gone quiet.
-void WorldCharts::paintLabels(QCPPainter& painter, Side side, Row row) const {
-    const QRect area = columnOf(side).rect(row)->rect();
-    const TimeSeries& series = *results_->of(side).series;
-    std::multimap<int, QString> labels;
-    for (const LimitLine& line : limitsOf(side, row)) {
-        const std::int64_t limit =
-            (std::ranges::upper_bound(line.steps, playhead_, {}, &Steps::value_type::first) - 1)->second;
-        if (limit != never)
-            labels.emplace(pixelOfLimit(side, row, limit),
-                           line.name + " " + (row == Row::Latency ? durationText(limit) : QString::number(limit)));
-        else if (row == Row::Occupancy)
-            labels.emplace(area.top(), line.name + " " + tr("no limit"));
-    }
-    if (row == Row::Outcomes)
-        labels.emplace(area.top(), series.attemptRate.empty()
-                                       ? tr("%1 outcomes").arg(toQt(results_->traffic()))
-                                       : tr("line: attempts at %1, %2 for each request")
-                                             .arg(toQt(results_->graph.links[series.repeatedLink].callee),
-                                                  toQt(formatNumber(series.amplification, 2))));
-    painter.setFont(scaledFont(font(), 0.82));
-    drawLineLabels(painter, theme(), area, labels);
 }
 
 void WorldCharts::paintCurtain(QCPPainter& painter, Side side, Row row) const {
@@ -237,6 +136,9 @@ QString WorldCharts::describe(QPoint position) {
     } else if (rect == columnOf(side).rect(Row::Latency)) {
         add(toQt(results_->traffic()) + " p50", series.rollingP50, "ms");
         add(toQt(results_->traffic()) + " p99", series.rollingP99, "ms");
+        for (const NamedLimit& limit : limitsAt(side, toTime(seconds * 1e9)))
+            if (std::abs(pixelOfLimit(side, Row::Latency, limit.value) - position.y()) <= 4)
+                text += tr("\nDashed line: %1 %2").arg(limit.name, durationText(limit.value));
     } else {
         for (const Outcome outcome : allOutcomes)
             add(toQt(nameOf(outcome)), series.outcomeRates.at(static_cast<std::size_t>(outcome)), "/s");

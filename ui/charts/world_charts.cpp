@@ -50,23 +50,6 @@ double roundedTop(double value) {
     return 10 * decade;
 }
 
-/// Timeouts and deadlines, those that say most first: around the watched pool, then those that fire, then the rest.
-std::vector<Address> limitsAround(const Results& results) {
-    std::vector<Address> limits;
-    std::vector<Address> firing;
-    std::vector<Address> quiet;
-    for (std::size_t index = 0; const Link& link : results.graph.links) {
-        const bool fires = results.of(Side::After).run().links[index++].timeouts() > 0;
-        auto& group = link.caller == results.pool() || link.callee == results.pool() ? limits : fires ? firing : quiet;
-        group.insert(group.end(), {addressOf(link, "read_timeout"), addressOf(link, "total_timeout")});
-    }
-    for (const std::string& traffic : results.graph.traffics)
-        limits.push_back(addressOf(Section::Traffic, "deadline", traffic));
-    limits.insert(limits.end(), firing.begin(), firing.end());
-    limits.insert(limits.end(), quiet.begin(), quiet.end());
-    return limits;
-}
-
 } // namespace
 
 WorldCharts::WorldCharts(QWidget* parent) : Plot(parent) {
@@ -153,6 +136,7 @@ void WorldCharts::arrangeRows() {
 
 void WorldCharts::resizeEvent(QResizeEvent* event) {
     arrangeRows();
+    makeRoomForKey();
     Plot::resizeEvent(event);
 }
 
@@ -262,7 +246,6 @@ void WorldCharts::fillOccupancy() {
 }
 
 void WorldCharts::fillLatency() {
-    constexpr std::size_t mostLines = 5;
     double low = noNumber;
     double high = 0;
     const auto include = [&](double latency) {
@@ -271,23 +254,15 @@ void WorldCharts::fillLatency() {
             high = std::max(high, latency);
         }
     };
-    const std::vector<Address> limits = limitsAround(*results_);
     for (const Side side : bothSides) {
         const SideResults& own = results_->of(side);
         Column& column = columns_.at(static_cast<std::size_t>(side));
         for (const Dot& dot : own.series->dots)
             include(dot.latency);
-        column.limits.clear();
-        for (const Address& address : limits) {
-            if (column.limits.size() == mostLines)
-                break;
-            const Steps steps = stepsOf(own.world(), address);
-            if (std::ranges::all_of(steps, [](const auto& step) { return step.second == never; }))
-                continue;
-            column.limits.push_back({toQt(labelOf(address)).remove(" timeout"), steps});
-            for (const auto& [time, limit] : steps)
+        chooseLimits(side);
+        for (const LimitLine& line : column.limits)
+            for (const auto& [time, limit] : line.steps)
                 include(limit == never ? 0 : inMilliseconds(limit));
-        }
         setCurve(column.median, pointsOf(own.series->rollingP50, results_->horizon, true));
         setCurve(column.tail, pointsOf(own.series->rollingP99, results_->horizon, true));
         column.median->setPen(QPen(theme().ink, 1));
@@ -297,6 +272,7 @@ void WorldCharts::fillLatency() {
         high == 0 ? QCPRange(1, 1000) : roundedDurationRange(std::max(low * 0.7, high / 1e4), high * 1.25);
     for (const Column& column : columns_)
         column.value(Row::Latency)->setRange(range);
+    makeRoomForKey();
 }
 
 void WorldCharts::fillOutcomes() {

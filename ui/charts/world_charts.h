@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/charts/limit_key.h"
 #include "ui/charts/plot.h"
 #include "ui/document/results.h"
 
@@ -23,6 +24,8 @@ public:
 
     const Results* results() const { return results_.get(); }
     QPoint positionOf(Side side, const Dot& dot) const;
+    /// The rows of text above the latency chart. There are none while its lines carry their own labels.
+    QStringList keyOf(Side side) const;
 
 signals:
     void requestClicked(std::uint64_t key);
@@ -50,6 +53,7 @@ private:
         QCPGraph* requests = nullptr;
         Steps capacity;
         std::vector<LimitLine> limits;
+        std::size_t undrawnLimits = 0;
 
         QCPAxisRect* rect(Row row) const { return rects.at(static_cast<std::size_t>(row)); }
         QCPAxis* time(Row row) const { return rect(row)->axis(QCPAxis::atBottom); }
@@ -57,6 +61,9 @@ private:
     };
 
     const Column& columnOf(Side side) const { return columns_.at(static_cast<std::size_t>(side)); }
+    static int pixelOf(const QCPAxis& axis, double value) {
+        return qRound(std::clamp(axis.coordToPixel(value), -1e5, 1e5));
+    }
 
     // world_charts.cpp: the axes and their data.
     void buildColumn(Side side, QCPMarginGroup* margins);
@@ -71,18 +78,25 @@ private:
     // world_chart_marks.cpp: what is drawn by hand, and what the pointer finds there.
     void paintIncidents(QCPPainter& painter, const QCPAxis& time, const QRect& area, int fromX) const;
     void paintDots(QCPPainter& painter, Side side);
-    void paintLimits(QCPPainter& painter, Side side, Row row) const;
-    std::vector<LimitLine> limitsOf(Side side, Row row) const;
-    int pixelOfLimit(Side side, Row row, std::int64_t limit) const;
-    void paintLabels(QCPPainter& painter, Side side, Row row) const;
     void paintCurtain(QCPPainter& painter, Side side, Row row) const;
     const QImage& markerOf(const Dot& dot);
     const Dot* dotAt(QPoint position) const;
+
+    // world_chart_limits.cpp: the dashed lines and their names.
+    void chooseLimits(Side side);
+    std::vector<NamedLimit> limitsAt(Side side, Time time) const;
+    void makeRoomForKey();
+    int keyWidth() const;
+    std::vector<LimitLine> limitsOf(Side side, Row row) const;
+    int pixelOfLimit(Side side, Row row, std::int64_t limit) const;
+    void paintLimits(QCPPainter& painter, Side side, Row row) const;
+    void paintLabels(QCPPainter& painter, Side side, Row row) const;
 
     std::shared_ptr<const Results> results_;
     std::array<Column, 2> columns_;
     std::map<std::pair<std::size_t, Outcome>, QImage> markers_;
 
+    qsizetype keyRows_ = 0;
     Time playhead_ = never;
     bool futureFaint_ = false;
     bool futureIncidents_ = true;

@@ -89,7 +89,9 @@ public:
         }
         if (painter_.transform().m11() < 0.25)
             return;
-        write(inside, traffic ? Qt::AlignHCenter | Qt::AlignTop : Qt::AlignTop, toQt(name), normal_, theme_.ink,
+        const std::int64_t replicas = known && !traffic ? system_.services.at(name).replicas : 1;
+        write(inside, traffic ? Qt::AlignHCenter | Qt::AlignTop : Qt::AlignTop,
+              toQt(name) + (replicas > 1 ? QString(" ×%1").arg(replicas) : QString()), normal_, theme_.ink,
               traffic ? 3 : 0);
         if (!detailed_ || !known)
             return;
@@ -156,9 +158,11 @@ private:
 
     QString loadOf(const std::string& name) const {
         const PoolSnapshot& pool = poolOf(name);
+        const QString ofAll = tr("%1 of %2").arg(pool.running.size()).arg(capacityOf(name));
         const QString busy = capacityOf(name) == unlimited ? tr("%1 busy").arg(pool.running.size())
                              : isFull(name)                ? tr("full: %1").arg(pool.running.size())
-                                            : tr("%1 of %2 busy").arg(pool.running.size()).arg(capacityOf(name));
+                             : pool.queued.empty()         ? tr("%1 busy").arg(ofAll)
+                                                           : ofAll;
         return pool.queued.empty() ? busy : tr("%1, %2 queued").arg(busy).arg(pool.queued.size());
     }
 

@@ -103,13 +103,14 @@ void MainWindow::addViewMenu() {
                   }),
               strips);
     lessonShown_ = checkable(add(menu, "lesson panel", tr("&Lesson panel"), Qt::Key_F9, [this] { showParts(); }), true);
-    projector_ = checkable(add(menu, "projector", tr("&Projector mode"), Qt::Key_F5,
-                               [this](bool on) {
-                                   showParts();
-                                   if (on)
-                                       emit session_.notice(tr("F7 brings the sliders. Esc leaves projector mode."));
-                               }),
-                           false);
+    projector_ =
+        checkable(add(menu, "projector", tr("&Projector mode"), Qt::Key_F5,
+                      [this](bool on) {
+                          showParts();
+                          if (on)
+                              emit session_.notice(tr("F7 shows or hides the sliders. Esc leaves projector mode."));
+                      }),
+                  false);
     slidersProjected_ = checkable(
         add(menu, "projected sliders", tr("Sliders on the pro&jector"), Qt::Key_F7, [this] { showParts(); }), false);
     menu->addSeparator();

@@ -34,6 +34,7 @@ StatusLine::StatusLine(Session& session) : session_(session) {
         noticeTime_.stop();
         refresh();
     });
+    connect(&session, &Session::optionsChanged, this, &StatusLine::refresh);
     connect(&session.runner, &Runner::statusChanged, this, &StatusLine::refresh);
     connect(&session.runner, &Runner::resultsChanged, this, [this] {
         slowRun_.stop();
@@ -54,6 +55,10 @@ void StatusLine::refresh() {
     }
     const Results* results = runner.results();
     const ScenarioFile& file = session_.document.file();
+    const QString about =
+        file.about.empty() && session_.isEditing()
+            ? tr("Drag from a service's round handle to another service to make a call. Double-click to rename.")
+            : toQt(file.about);
     if (!runner.error().isEmpty())
         text_->setMessage(tr("✗ Not run: %1. The charts show the last run that worked.").arg(runner.error()),
                           theme.bad);
@@ -68,7 +73,7 @@ void StatusLine::refresh() {
                 .arg(durationText(results->horizon)),
             theme.warning);
     else
-        text_->setMessage(toQt(file.title) + (file.about.empty() || file.title.empty() ? "" : ". ") + toQt(file.about));
+        text_->setMessage(toQt(file.title) + (about.isEmpty() || file.title.empty() ? "" : ". ") + about);
 }
 
 void StatusLine::changeEvent(QEvent* event) {

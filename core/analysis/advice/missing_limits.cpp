@@ -48,12 +48,14 @@ void noConnectTimeout(const Evidence& evidence, Findings& findings) {
         const CallPolicy& policy = evidence.system.policy(link);
         if (evidence.isService(link.caller) && policy.connectTimeout == never && policy.totalTimeout == never &&
             !policy.deferred && !evidence.isEndedByDeadline(link))
-            findings.push_back(
-                {problem,
-                 link.name(),
-                 fmt::format("If {} is unreachable, {} holds a thread for {} on each handshake.", link.callee,
-                             link.caller, describeDuration(systemTimeout)),
-                 {{addressOf(link, "connect_timeout"), connectTimeoutFor(*evidence.healthy, link, second)}}});
+            findings.push_back({problem,
+                                link.name(),
+                                fmt::format("If {} is unreachable, {} holds a thread for {} on each handshake.",
+                                            link.callee, link.caller, describeDuration(systemTimeout)),
+                                {{addressOf(link, "connect_timeout"),
+                                  connectTimeoutFor(*evidence.healthy, link,
+                                                    policy.readTimeout == never ? evidence.derivedTimeout(link)
+                                                                                : policy.readTimeout)}}});
     }
 }
 
@@ -63,8 +65,8 @@ void unboundedWait(const Evidence& evidence, Findings& findings) {
             !evidence.isUnderDeadline(name))
             findings.push_back({problem,
                                 name,
-                                fmt::format("Any number of requests can wait for any time for the {} threads of {}.",
-                                            service.threads, name),
+                                fmt::format("Any number of requests can wait for any time for the {} threads of {}{}.",
+                                            service.threads, service.replicas > 1 ? "each replica of " : "", name),
                                 {{addressOf(Section::Service, "queue", name), service.threads}}});
 }
 

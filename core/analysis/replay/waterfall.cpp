@@ -13,8 +13,8 @@ using Mark = Waterfall::Mark;
 
 class Builder {
 public:
-    Builder(const RequestTrace& trace, const Graph& graph, bool callerOnly)
-        : trace_(trace), graph_(graph), callerOnly_(callerOnly) {}
+    Builder(const RequestTrace& trace, const System& system, const Graph& graph, bool callerOnly)
+        : trace_(trace), system_(system), graph_(graph), callerOnly_(callerOnly) {}
 
     Waterfall build() {
         addChildren(untraced, 0);
@@ -72,6 +72,8 @@ private:
 
     void addSpan(const Span& span, int depth) {
         std::string label = graph_.services[span.service];
+        if (!callerOnly_ && span.arrived != never && (span.replica > 0 || system_.services.at(label).replicas > 1))
+            label += fmt::format(" #{}", span.replica + 1);
         if (span.retry > 0)
             label += fmt::format(", retry {}", span.retry);
         if (span.hedge || span.deferred)
@@ -97,6 +99,7 @@ private:
     }
 
     const RequestTrace& trace_;
+    const System& system_;
     const Graph& graph_;
     bool callerOnly_;
     Waterfall result_;
@@ -146,9 +149,9 @@ std::optional<std::uint64_t> firstRequestFrom(const Trace& trace, std::size_t tr
 }
 
 Waterfall waterfallOf(const RequestTrace& request, const World& world, const Graph& graph, bool callerOnly) {
-    Waterfall waterfall = Builder(request, graph, callerOnly).build();
-    waterfall.deadline =
-        world.at(request.request.arrived).traffics.at(graph.traffics[request.request.traffic]).deadline;
+    const System system = world.at(request.request.arrived);
+    Waterfall waterfall = Builder(request, system, graph, callerOnly).build();
+    waterfall.deadline = system.traffics.at(graph.traffics[request.request.traffic]).deadline;
     waterfall.sentence = storyOf(request, graph, callerOnly);
     return waterfall;
 }

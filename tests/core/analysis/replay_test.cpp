@@ -1,3 +1,4 @@
+#include "core/analysis/effect.h"
 #include "core/analysis/replay/snapshot.h"
 #include "core/analysis/replay/story.h"
 #include "core/analysis/replay/time_series.h"
@@ -19,6 +20,20 @@ class ReplayTest : public QObject {
     }
 
 private slots:
+    void replicasAreNamedAndOneThatIsMissingIsPointedOut() {
+        const ScenarioFile file = twoTiers(R"(service.db.replicas = 3
+incident.x = { service = "db", kind = "slow", latency = "2s", replica = 2 })");
+        const Worlds run(file);
+        const Trace& trace = run.beforeRun.trace;
+        const RequestTrace slowest = findRequest(trace, slowestRequest(trace, std::nullopt).value()).value();
+        QCOMPARE(waterfallOf(slowest, file.scenario.world(Side::Before), run.graph, false).rows.at(1).label, "db #2");
+        const Address replica = addressOf(Section::Incident, "replica", "x");
+        System system = file.scenario.system;
+        QCOMPARE(whyInert(system, replica), "");
+        system.incidents.at("x").replica = 4;
+        QCOMPARE(whyInert(system, replica), "It hits nothing: db has only 3.");
+    }
+
     void tellsWhatEachTimeoutHid() {
         const Worlds run(builtIn("unknown-outcome"));
         const std::string gaveUp = "orders gave up on payments at 650 ms";
