@@ -24,6 +24,8 @@ class ViewsTest : public QObject {
 private slots:
     void manyLimitsAreNamedAboveTheChartAndFollowTheirSliders() {
         WindowDriver lab("cascade");
+        lab.window->resize(1920, 1080);
+        QTRY_VERIFY(lab.find<WorldCharts>().width() > 1500);
         const auto key = [&] { return lab.find<WorldCharts>().keyOf(Side::After).join("  ·  ").split("  ·  "); };
         QCOMPARE(key(), (QStringList{"dashed: reads deadline 3 s", "saves deadline 3 s", "proxy total 2500 ms",
                                      "gateway total 2 s", "app total 1500 ms", "db_write total 800 ms",
