@@ -48,7 +48,7 @@ void AlarmShelves::split(const Shelf& whole) {
     for (std::size_t part = 0; part + 1 < partCount; ++part)
         edges[part] = whole.entries[(part + 1) * count / partCount].turn;
     edges.back() = whole.from;
-    std::sort(edges.rbegin(), edges.rend());
+    std::ranges::sort(edges, [](const Turn& one, const Turn& other) { return other < one; });
     for (const Turn& edge : edges)
         shelves_.emplace_back(Shelf{edge, {}}).entries.reserve(2 * count / partCount);
 
