@@ -166,14 +166,18 @@ void WorldCharts::paintLabels(QCPPainter& painter, Side side, Row row) const {
                                                   toQt(formatNumber(series.amplification, 2))));
     const int height = metrics.height() - 2;
     int free = area.top();
-    for (const auto& [y, text] : labels) {
+    int lowest = area.bottom() - height * static_cast<int>(labels.size());
+    for (bool first = true; const auto& [y, text] : labels) {
         // Above its line, since timeouts are marked on it. The second goes below if the first is in the way.
         const int above = y - height - 3;
-        const int top = free == area.top() || above >= free ? std::max(above, free) : std::max(y + 3, free - 2);
+        const int wanted = first || above >= free ? std::max(above, free) : std::max(y + 3, free - 2);
+        const int top = std::min(wanted, lowest);
         const int width = std::min(area.width(), metrics.horizontalAdvance(text) + 6);
         drawLabel(painter, theme(), QRect(area.right() - width, top, width, height),
                   metrics.elidedText(text, Qt::ElideLeft, width), theme().ink);
+        first = false;
         free = std::max(y, top + height) + 3;
+        lowest += height;
     }
 }
 
