@@ -89,6 +89,18 @@ private slots:
         QVERIFY(findingsOf(file).empty());
     }
 
+    void aSuggestedConnectTimeoutIsNoLongerThanTheReadTimeoutOrASecond() {
+        const auto suggested = [&](const std::string& more) {
+            const std::vector<Finding> findings = findingsOf(twoTiers(more));
+            const auto found = std::ranges::find(findings, "no_connect_timeout", &Finding::rule);
+            return found == findings.end() ? never : std::get<Time>(found->fix.at(0).value);
+        };
+        QCOMPARE(suggested(R"(call.api.db.read_timeout = "300ms")"), 300 * millisecond);
+        QCOMPARE(suggested(R"(call.api.db.read_timeout = "5s")"), second);
+        // With none set, it goes by the one that is suggested: twice db's 100 ms.
+        QCOMPARE(suggested(""), 200 * millisecond);
+    }
+
     void aDeferredCallHoldsNoThread() {
         const ScenarioFile file = twoTiers("call.api.db.deferred = true");
         QCOMPARE(levelOf(file, "missing_timeout", "api>db"), "note");
