@@ -28,7 +28,7 @@ Exit check(const Arguments& arguments) {
     }
     const auto notes = std::ssize(findings) - problems;
     text += fmt::format("{} problem{}, {} note{}\n", problems, problems == 1 ? "" : "s", notes, notes == 1 ? "" : "s");
-    deliver(arguments, formatOf(arguments, "text") == "text" ? text : formatted(sheet, formatOf(arguments, "text")));
+    deliver(arguments, formatOf(arguments, "text") == "text" ? text : formatted(sheet, arguments, "text"));
     return problems > 0 ? Exit::ProblemFound : Exit::Done;
 }
 

@@ -10,7 +10,7 @@ Exit grade(const Arguments& arguments) {
     const GradeSources sources{[](const std::string& path) { return readTextFile(toQt(path)); },
                                [&](const std::string& name) -> const Lesson& { return library.lesson(name); }};
     const Grades grades = lab::grade(arguments.files, sources, {arguments.jobs});
-    deliver(arguments, formatted(grades.sheet, formatOf(arguments, "table")));
+    deliver(arguments, formatted(grades.sheet, arguments, "table"));
     return grades.allPassed ? Exit::Done : Exit::ProblemFound;
 }
 

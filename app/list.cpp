@@ -6,7 +6,7 @@ Exit list(const Arguments& arguments) {
     Sheet sheet{{"name", "kind", "what to try"}};
     for (const CatalogEntry& entry : catalog())
         sheet.rows.push_back({entry.name, entry.isLesson ? "lesson" : "scenario", entry.about});
-    deliver(arguments, formatted(sheet, formatOf(arguments, "table")));
+    deliver(arguments, formatted(sheet, arguments, "table"));
     return Exit::Done;
 }
 

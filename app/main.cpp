@@ -1,12 +1,15 @@
 #include "app/verbs.h"
 
+#include "app/completion.h"
+#include "core/scenario/text.h"
+
 #include <CLI/CLI.hpp>
 #include <iostream>
 
 namespace lab::app {
 namespace {
 
-using Verb = Exit (*)(const Arguments&);
+using Verb = std::function<Exit(const Arguments&)>;
 
 /// Declares the command line. Parsing it fills `arguments` and picks `verb`.
 class CommandLine {
@@ -24,6 +27,7 @@ public:
         addLatency();
         addHandIn();
         addVerb("reference", "Print every setting, metric and advice rule", reference, {});
+        addCompletion();
     }
 
     CLI::App& program() { return program_; }
@@ -32,7 +36,7 @@ public:
     Verb verb = openWindow;
 
 private:
-    CLI::App& addVerb(const std::string& name, const std::string& help, Verb chosen,
+    CLI::App& addVerb(const std::string& name, const std::string& help, const Verb& chosen,
                       const std::vector<std::string>& formats) {
         CLI::App& command = *program_.add_subcommand(name, help);
         command.callback([this, chosen] { verb = chosen; });
@@ -61,6 +65,12 @@ private:
         command.add_flag("--all", arguments.all, "Give every metric");
     }
 
+    void addDecimal(CLI::App& command,
+                    const std::string& help = "The decimal mark. With comma, CSV has semicolons between its cells") {
+        command.add_option("--decimal", arguments.decimal, help)
+            ->transform(CLI::IsMember({"comma", "point"}, CLI::ignore_case));
+    }
+
     void addJobs(CLI::App& command) {
         command.add_option("--jobs", arguments.jobs, "Threads to use; all cores by default")->check(CLI::Range(1, 256));
     }
@@ -77,6 +87,7 @@ private:
             ->check(CLI::PositiveNumber)
             ->excludes("--only");
         addJobs(command);
+        addDecimal(command);
     }
 
     void addSweep() {
@@ -93,6 +104,7 @@ private:
         command.add_flag("--log", arguments.logarithmic, "Space the values by ratio");
         command.add_option("--seeds", arguments.seeds, "Seeds to average over")->check(CLI::PositiveNumber);
         addJobs(command);
+        addDecimal(command);
     }
 
     void addLatency() {
@@ -104,8 +116,7 @@ private:
         command.add_option("--unit", arguments.unit, "The numbers' unit: ns, us, ms, s or min")->type_name("U");
         command.add_option("--column", arguments.column, "The column or metric that holds the latency")->type_name("C");
         command.add_option("--label", arguments.label, "Use only the requests with this label")->type_name("L");
-        command.add_option("--decimal", arguments.decimal, "The decimal mark, where the file leaves it open")
-            ->check(CLI::IsMember({"comma", "point"}));
+        addDecimal(command, "The decimal mark, where the file leaves it open");
     }
 
     void addHandIn() {
@@ -127,9 +138,23 @@ private:
         grading.add_option("FILE", arguments.files, "The students' saved files")->required();
         addLessons(grading);
         addJobs(grading);
+        addDecimal(grading);
+    }
+
+    /// For the shell's completion, and left out of the help.
+    void addCompletion() {
+        CLI::App& command = *program_.add_subcommand("complete")->group("");
+        command.add_option("WORD", typedWords_)->required();
+        command.callback([this] {
+            verb = [this](const Arguments& given) {
+                deliver(given, joined(completionsOf(program_, typedWords_), "\n") + "\n");
+                return Exit::Done;
+            };
+        });
     }
 
     CLI::App program_;
+    std::vector<std::string> typedWords_;
 };
 
 Exit runCommandLine(int argc, char** argv) {

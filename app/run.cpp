@@ -24,7 +24,7 @@ Exit run(const Arguments& arguments) {
             addLuck(result, scenario, options.range, arguments.seeds, {arguments.jobs});
         return result;
     });
-    deliver(arguments, formatted(sheetOf(table), formatOf(arguments, "table")));
+    deliver(arguments, formatted(sheetOf(table), arguments, "table"));
     return Exit::Done;
 }
 

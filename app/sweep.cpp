@@ -44,7 +44,7 @@ Exit sweep(const Arguments& arguments) {
     plan.probes = probesOf(widest, Graph(widest), options.all);
     const std::vector<SweepPoint> points =
         inFile(toQt(arguments.scenario), [&] { return runSweep(plan, {arguments.jobs}); });
-    deliver(arguments, formatted(sheetOf(plan, points), formatOf(arguments, "csv")));
+    deliver(arguments, formatted(sheetOf(plan, points), arguments, "csv"));
     return Exit::Done;
 }
 

@@ -42,8 +42,10 @@ std::string formatOf(const Arguments& arguments, const std::string& usual) {
     return ending == "csv" || ending == "json" ? ending.toStdString() : usual;
 }
 
-std::string formatted(const Sheet& sheet, const std::string& format) {
-    return format == "csv" ? toCsv(sheet) : format == "json" ? toJson(sheet) : toAlignedText(sheet);
+std::string formatted(const Sheet& sheet, const Arguments& arguments, const std::string& usualFormat) {
+    const std::string format = formatOf(arguments, usualFormat);
+    const DecimalMark mark = arguments.decimal == "comma" ? DecimalMark::Comma : DecimalMark::Point;
+    return format == "csv" ? toCsv(sheet, mark) : format == "json" ? toJson(sheet) : toAlignedText(sheet, mark);
 }
 
 void deliver(const Arguments& arguments, std::string_view text) {

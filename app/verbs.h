@@ -57,7 +57,7 @@ ScenarioFile loadScenario(const Arguments& arguments);
 TableOptions tableOptions(const Arguments& arguments, const Scenario& scenario);
 /// --format, or else what the output file's ending says, or else `usual`.
 std::string formatOf(const Arguments& arguments, const std::string& usual);
-std::string formatted(const Sheet& sheet, const std::string& format);
+std::string formatted(const Sheet& sheet, const Arguments& arguments, const std::string& usualFormat);
 /// To -o, or to standard output.
 void deliver(const Arguments& arguments, std::string_view text);
 

@@ -1,4 +1,5 @@
 find_package(Boost REQUIRED CONFIG)
+find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
@@ -13,5 +14,5 @@ target_include_directories(lab_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(lab_core SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR} ${CSV_INCLUDE_DIR})
 target_link_libraries(lab_core
     PUBLIC Boost::headers fmt::fmt tomlplusplus::tomlplusplus Threads::Threads
-    PRIVATE nlohmann_json::nlohmann_json ${CSV_LIBRARY})
+    PRIVATE FastFloat::fast_float nlohmann_json::nlohmann_json ${CSV_LIBRARY})
 lab_compile_by_folder(lab_core ${sources})

@@ -5,13 +5,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace lab {
 namespace {
 
 Metric::Figure shown(const Probe& probe, const Run* run) {
-    const Metric::Figure figure = run ? probe.read(*run) : std::nullopt;
-    return figure ? Metric::Figure(std::round(*figure * 1000) / 1000) : std::nullopt;
+    return run ? probe.metric->rounded(probe.read(*run), 3) : std::nullopt;
 }
 
 SettingRow rowOf(const Address& address, const Value& before, const Value& after) {
@@ -38,12 +38,19 @@ std::vector<SettingRow> settingRows(const Scenario& scenario, const TableOptions
         if (valueAt(system, address) != value)
             rows.push_back(rowOf(address, valueAt(system, address), value));
     std::ranges::sort(rows.begin() + fixedRows, rows.end(), {}, &SettingRow::name);
+    std::set<std::string> changedAlready;
     for (const Change& change : after.changes) {
         const std::string when = " at " + formatDuration(change.at);
         if (!change.restart.empty())
             rows.push_back({"restart" + when, "", "", change.restart, false});
         for (const auto& [address, value] : change.sets) {
-            rows.push_back(rowOf(address, address.setting->isWorld() ? value : valueAt(system, address), value));
+            const Value first = valueAt(system, address);
+            // Both worlds meet a change to the world, so neither column can hold what it replaces.
+            if (address.setting->isWorld() && changedAlready.insert(pathText(address)).second) {
+                rows.push_back(rowOf(address, first, first));
+                rows.back().name += " until " + formatDuration(change.at);
+            }
+            rows.push_back(rowOf(address, address.setting->isWorld() ? value : first, value));
             rows.back().name += when;
         }
     }

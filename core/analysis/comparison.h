@@ -11,6 +11,10 @@ struct Estimate {
     Metric::Figure high{};
 
     bool excludesZero() const { return low && high && (*low > 0 || *high < 0); }
+    /// Keeps the bounds among the figures that are possible.
+    Estimate within(double least, double most) const {
+        return low && high ? Estimate{mean, std::max(*low, least), std::min(*high, most)} : *this;
+    }
     bool operator==(const Estimate&) const = default;
 };
 

@@ -4,6 +4,7 @@
 #include "core/scenario/text.h"
 
 #include <algorithm>
+#include <cmath>
 #include <fmt/format.h>
 
 namespace lab {
@@ -152,6 +153,13 @@ bool isEverSet(const Scenario& scenario, const Address& address) {
 }
 
 } // namespace
+
+Figure Metric::rounded(Figure figure, int decimals) const {
+    if (!figure)
+        return figure;
+    const double scale = std::pow(10.0, decimals);
+    return isPercentage() ? roundedPercent(*figure, decimals) : std::round(*figure * scale) / scale;
+}
 
 std::span<const Metric> metrics() {
     return metricTable;

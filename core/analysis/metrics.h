@@ -23,6 +23,11 @@ struct Metric {
     Figure (*read)(const Run& run, std::size_t index);
     std::string_view help;
 
+    bool isPercentage() const { return unit == "%"; }
+    /// No metric is below zero, or above this.
+    double ceiling() const { return isPercentage() ? 100 : noNumber; }
+    /// To this many decimals, or more where a percentage needs them.
+    Figure rounded(Figure figure, int decimals) const;
     bool isAboutWrites() const { return key.ends_with("writes"); }
 };
 

@@ -124,7 +124,8 @@ std::vector<SweepPoint> runSweep(const Sweep& sweep, const Workers& workers, con
         if (++seedsDone[point] < seeds)
             return;
         for (std::size_t probe = 0; probe < sweep.probes.size(); ++probe)
-            points[point].push_back(estimateOfColumn(unfinished[point], probe));
+            points[point].push_back(
+                estimateOfColumn(unfinished[point], probe).within(0, sweep.probes[probe].metric->ceiling()));
         unfinished[point] = Figures();
         if (ready)
             ready(point, points[point]);
@@ -140,19 +141,27 @@ void addLuck(Comparison& table, const Scenario& scenario, TimeRange range, int s
     std::ranges::transform(table.metrics, probes.begin(), &MetricRow::probe);
     const RunOptions options = optionsFor(probes, range, workers.cancel);
     Figures changes(static_cast<std::size_t>(seeds));
+    Figures befores(changes.size());
     std::atomic<int> done = 0;
     forEachInParallel(changes.size(), workers, [&](std::size_t seed) {
         Scenario reseeded = scenario;
         reseeded.system.seed += static_cast<std::int64_t>(seed);
         const Run before = simulate(reseeded.world(Side::Before), graph, options);
         const Run after = simulate(reseeded.world(Side::After), graph, options);
-        for (const MetricRow& row : table.metrics)
-            changes[seed].push_back(MetricRow{row.probe, row.probe.read(before), row.probe.read(after)}.change());
+        for (const Probe& probe : probes) {
+            const MetricRow pair{probe, probe.read(before), probe.read(after)};
+            changes[seed].push_back(pair.change());
+            befores[seed].push_back(pair.change() ? pair.before : std::nullopt);
+        }
         if (progress)
             progress(++done);
     });
-    for (std::size_t row = 0; row < table.metrics.size(); ++row)
-        table.metrics[row].changeOverSeeds = estimateOfColumn(changes, row);
+    for (std::size_t row = 0; row < probes.size(); ++row) {
+        // No change takes After below zero, or past the metric's ceiling.
+        const double before = estimateOfColumn(befores, row).mean.value_or(0);
+        table.metrics[row].changeOverSeeds =
+            estimateOfColumn(changes, row).within(-before, probes[row].metric->ceiling() - before);
+    }
     table.seeds = seeds;
 }
 

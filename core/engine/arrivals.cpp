@@ -17,7 +17,9 @@ bool isActive(const Source& user) {
 }
 
 Time pauseOf(const Source& user) {
-    const auto pause = static_cast<double>(user.traffic->think.draw(user.lastRequest, Purpose::Think));
+    const Sampler& think = user.traffic->think;
+    const auto pause = static_cast<double>(user.joining ? think.drawInProgress(user.key, Purpose::FirstPause)
+                                                        : think.draw(user.lastRequest, Purpose::Think));
     return std::max<Time>(1, toTime(pause / user.traffic->surge));
 }
 
@@ -134,23 +136,37 @@ void Simulation::answerUser(UserRequest& request, Outcome outcome) {
 LAB_RARE void Simulation::think(Source& user) {
     if (!isActive(user))
         return;
+    if (now_ < user.traffic->settings->start) {
+        join(user);
+        return;
+    }
+    user.joining = false;
     user.pause = pauseOf(user);
     user.readyAt = now_ + user.pause;
-    scheduleUser(user);
+    scheduleSource(user, user.readyAt);
 }
 
 /// Only what is left of a pause takes the new pace. Timing all of it anew would send a crowd at one instant.
 void Simulation::rethink(Source& user) {
-    if (const Time pause = pauseOf(user); user.readyAt > now_ && pause != user.pause) {
+    if (user.pause == 0 || user.readyAt < now_ || now_ < user.traffic->settings->start) {
+        join(user);
+        return;
+    }
+    if (const Time pause = pauseOf(user); pause != user.pause) {
         const double shareLeft = static_cast<double>(user.readyAt - now_) / static_cast<double>(user.pause);
         user.pause = pause;
         user.readyAt = now_ + toTime(shareLeft * static_cast<double>(pause));
     }
-    scheduleUser(user);
+    scheduleSource(user, user.readyAt);
 }
 
-void Simulation::scheduleUser(Source& user) {
-    scheduleSource(user, std::max({user.readyAt, now_, user.traffic->settings->start}));
+/// The loop is already under way, so a user who joins it is somewhere in a pause.
+void Simulation::join(Source& user) {
+    user.joining = true;
+    user.pause = pauseOf(user);
+    user.readyAt =
+        std::max(now_, user.traffic->settings->start) + Luck(user.key, Purpose::Phase).between(0, user.pause);
+    scheduleSource(user, user.readyAt);
 }
 
 } // namespace lab::engine

@@ -26,7 +26,19 @@ inline Key keyOf(std::string_view name) {
 }
 
 /// Main is an attempt's own work, or the gap after a request. A key is a hash already, so that draw uses it as it is.
-enum class Purpose : std::uint8_t { Main, Think, Handshake, Share, Trickle, Jitter, Fallback, Replica, CacheKey };
+enum class Purpose : std::uint8_t {
+    Main,
+    Think,
+    Handshake,
+    Share,
+    Trickle,
+    Jitter,
+    Fallback,
+    Replica,
+    CacheKey,
+    FirstPause,
+    Phase
+};
 
 /// The random bits of one draw, in the form that Boost.Random reads.
 class Luck {
@@ -62,6 +74,10 @@ public:
     Time draw(Key key, Purpose purpose) const {
         return latency_.shape <= Latency::Shape::Fixed ? latency_.low : drawRandom(key, purpose);
     }
+
+    /// The length of the draw that a random instant falls in, when draws follow one another. A long one is the
+    /// likelier, in proportion to its length.
+    Time drawInProgress(Key key, Purpose purpose) const;
 
 private:
     LAB_STAGE Time drawRandom(Key key, Purpose purpose) const {

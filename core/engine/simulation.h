@@ -48,7 +48,7 @@ private:
     void deliverBetweenRequests();
     void think(Source& user);
     void rethink(Source& user);
-    void scheduleUser(Source& user);
+    void join(Source& user);
     void answerUser(UserRequest& request, Outcome outcome);
 
     // calls.cpp: calls down, answers up.

@@ -116,6 +116,7 @@ struct Source : Sleeper {
     Time readyAt = 0;
     std::int64_t user = -1;
     std::int64_t unanswered = 0;
+    bool joining = false; ///< The present pause began before the user did.
 
     bool isUser() const { return user >= 0; }
 };

@@ -2,6 +2,7 @@
 
 #include "core/analysis/advice/advice.h"
 #include "core/lessons/marking.h"
+#include "core/lessons/staging.h"
 #include "core/scenario/text.h"
 
 #include <algorithm>
@@ -29,7 +30,7 @@ Sheet timeoutSheet(const Evidence& evidence) {
              describeDuration(policy.connectTimeout), describeDuration(policy.totalTimeout),
              limited && healthyP99 > 0 ? formatNumber(inSeconds(policy.limit()) / inSeconds(healthyP99), 1) : "",
              limited ? (margin < 0 ? "−" : "") + describeDuration(std::abs(margin)) : "",
-             formatNumber(100 * evidence.limited->cutShare(link), 2) + " %"});
+             formatPercent(100 * evidence.limited->cutShare(link), 2) + " %"});
     }
     return sheet;
 }
@@ -86,8 +87,7 @@ Report reportOf(const ScenarioFile& file, const Comparison& table, const TableOp
     std::erase_if(figures.metrics, [](const MetricRow& row) { return row.isZero() && row.probe.metric->unit.empty(); });
     for (MetricRow& row : figures.metrics)
         for (Metric::Figure* figure : {&row.before, &row.after})
-            if (*figure && row.probe.metric->unit == "ms")
-                *figure = std::round(**figure * 10) / 10;
+            *figure = row.probe.metric->rounded(*figure, row.probe.metric->unit == "threads" ? 2 : 1);
     report.blocks = {
         Heading{"Before and after"},
         sheetOf(figures),
@@ -108,6 +108,14 @@ Report reportOf(const ScenarioFile& file, const Comparison& table, const TableOp
         report.blocks.insert(report.blocks.end(), {Heading{"What the lab still finds"}, advice});
     if (lesson)
         addCoursework(report, file, *lesson, days);
+    if (const std::optional<std::string> changed = lesson ? findTampering(*lesson, file) : std::nullopt)
+        report.blocks.insert(
+            report.blocks.begin(),
+            {Heading{"This is not the lesson's world"},
+             Paragraph{fmt::format(
+                 "The file differs from the lesson in {}. The figures and charts below are of the edited file, so they "
+                 "do not show that the lesson's problem is solved. The rubric is marked on the lesson's own world.",
+                 *changed)}});
     Sheet settings{{"setting", "unit", "before", "after"}};
     for (const SettingRow& row : table.settings)
         settings.rows.push_back({row.name, row.unit, row.before, row.after});

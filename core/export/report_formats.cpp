@@ -53,7 +53,7 @@ struct HtmlWriter {
             html += "<tr>";
             for (const Cell& cell : row)
                 html += fmt::format("<td{}>{}</td>", cell.isNumber ? " align=\"right\"" : "",
-                                    replaced(escapedHtml(cell.text), "\n", "<br>"));
+                                    replaced(escapedHtml(textOf(cell)), "\n", "<br>"));
             html += "</tr>\n";
         }
         return html + "</table>\n";
@@ -83,7 +83,7 @@ struct MarkdownWriter {
         std::string text;
         const auto addLine = [&](const auto& cells) {
             for (const auto& cell : cells)
-                text += "| " + escapedMarkdown(Cell(cell).text) + " ";
+                text += "| " + escapedMarkdown(textOf(cell)) + " ";
             text += "|\n";
         };
         addLine(sheet.header);

@@ -7,9 +7,13 @@
 namespace lab {
 
 Cell Cell::number(Metric::Figure figure) {
-    Cell cell(figure ? formatNumber(*figure) : "");
+    Cell cell(figure ? formatNumber(*figure, mostPercentDecimals) : "");
     cell.isNumber = true;
     return cell;
+}
+
+Cell Cell::figure(const Metric& metric, Metric::Figure figure) {
+    return number(metric.rounded(figure, 3));
 }
 
 Cell Cell::numberOrWord(const std::string& text) {
@@ -24,9 +28,10 @@ Sheet sheetOf(const Comparison& table) {
         sheet.header.insert(sheet.header.end(), {"mean_change", "low", "high"});
     for (const MetricRow& row : table.metrics) {
         const Estimate& luck = row.changeOverSeeds;
-        sheet.rows.push_back({row.probe.subject, row.probe.metric->key, row.probe.metric->unit,
-                              Cell::number(row.before), Cell::number(row.after), Cell::number(row.change()),
-                              Cell::number(luck.mean), Cell::number(luck.low), Cell::number(luck.high)});
+        const Metric& metric = *row.probe.metric;
+        sheet.rows.push_back({row.probe.subject, metric.key, metric.unit, Cell::number(row.before),
+                              Cell::number(row.after), Cell::number(row.change()), Cell::figure(metric, luck.mean),
+                              Cell::figure(metric, luck.low), Cell::figure(metric, luck.high)});
     }
     for (const SettingRow& row : table.settings) {
         const auto cell = [&](const std::string& text) { return row.numeric ? Cell::numberOrWord(text) : Cell(text); };
@@ -57,8 +62,10 @@ Sheet sheetOf(const Sweep& sweep, const std::vector<SweepPoint>& points) {
             const Probe& probe = sweep.probes[index];
             const Estimate& estimate = points[point][index];
             auto& row = sheet.rows.emplace_back(settings);
-            row.insert(row.end(), {probe.subject, probe.metric->key, probe.metric->unit, Cell::number(estimate.mean),
-                                   Cell::number(estimate.low), Cell::number(estimate.high)});
+            row.insert(row.end(),
+                       {probe.subject, probe.metric->key, probe.metric->unit,
+                        Cell::figure(*probe.metric, estimate.mean), Cell::figure(*probe.metric, estimate.low),
+                        Cell::figure(*probe.metric, estimate.high)});
         }
     }
     return sheet;

@@ -12,7 +12,9 @@ struct Cell {
     Cell(std::string words) : text(std::move(words)) {}
     Cell(std::string_view words) : text(words) {}
     Cell(const char* words) : text(words) {}
+    /// Of a figure that is rounded already.
     static Cell number(Metric::Figure figure);
+    static Cell figure(const Metric& metric, Metric::Figure figure);
     /// A setting's cell, which holds a number or a word such as "none".
     static Cell numberOrWord(const std::string& text);
 };
@@ -26,12 +28,19 @@ struct Sheet {
 Sheet sheetOf(const Comparison& table);
 Sheet sheetOf(const Sweep& sweep, const std::vector<SweepPoint>& points);
 
-/// RFC 4180 in UTF-8. Text that a spreadsheet would run or convert gets a leading apostrophe, and a table with any
-/// character beyond ASCII gets the byte order mark that Excel needs to read it.
-std::string toCsv(const Sheet& sheet);
+/// With either mark, no figure has exactly three decimals, since a reader used to the other would take them for
+/// thousands.
+enum class DecimalMark : std::uint8_t { Point, Comma };
+
+/// RFC 4180 in UTF-8, with semicolons between the cells if the mark is a comma. Text that a spreadsheet would run or
+/// convert gets a leading apostrophe, and a table with any character beyond ASCII gets the byte order mark that Excel
+/// needs to read it.
+std::string toCsv(const Sheet& sheet, DecimalMark mark = DecimalMark::Point);
 /// For pasting into a spreadsheet.
-std::string toTabSeparated(const Sheet& sheet);
-std::string toAlignedText(const Sheet& sheet);
+std::string toTabSeparated(const Sheet& sheet, DecimalMark mark = DecimalMark::Point);
+std::string toAlignedText(const Sheet& sheet, DecimalMark mark = DecimalMark::Point);
+/// What a cell shows in any of those, and in a report.
+std::string textOf(const Cell& cell, DecimalMark mark = DecimalMark::Point);
 /// A list with one object for each row. An empty cell is null.
 std::string toJson(const Sheet& sheet);
 

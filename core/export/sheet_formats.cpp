@@ -9,19 +9,35 @@
 namespace lab {
 namespace {
 
-std::string inertText(const Cell& cell) {
-    const std::string word = lowered(trimmed(cell.text));
-    if (cell.isNumber || word.empty())
-        return cell.text;
-    const bool formula = word.find_first_of("=+-@") == 0;
-    const bool numberOrDate = word.find_first_of("0123456789") != std::string::npos &&
-                              word.find_first_not_of("0123456789 .,:/-+e%$()") == std::string::npos;
-    return formula || numberOrDate || word == "true" || word == "false" ? "'" + cell.text : cell.text;
+constexpr std::string_view formulaStarts = "=+-@";
+
+/// A spreadsheet that is told another separator than ours loses track of the quotes. It then starts a cell at each
+/// such sign inside a text, and at each line break, so no formula may start there either.
+std::string withoutInnerFormulas(const std::string& text) {
+    std::string inert;
+    bool startsCell = false;
+    for (const char letter : text) {
+        if (startsCell && formulaStarts.find(letter) != std::string_view::npos)
+            inert += '\'';
+        inert += letter;
+        if (letter != ' ' && letter != '"')
+            startsCell = std::string_view(",;\t\r\n").find(letter) != std::string_view::npos;
+    }
+    return inert;
 }
 
-std::string fieldOf(const Cell& cell) {
-    std::string text = inertText(cell);
-    // A semicolon is quoted too, since it is the separator in many countries' spreadsheets.
+std::string inertText(const std::string& text) {
+    const std::string word = lowered(trimmed(text));
+    const bool formula = word.find_first_of(formulaStarts) == 0;
+    const bool numberOrDate = word.find_first_of("0123456789") != std::string::npos &&
+                              word.find_first_not_of("0123456789 .,:/-+e%$()") == std::string::npos;
+    return (formula || numberOrDate || word == "true" || word == "false" ? "'" : "") + withoutInnerFormulas(text);
+}
+
+std::string fieldOf(const Cell& cell, DecimalMark mark) {
+    if (cell.isNumber)
+        return textOf(cell, mark);
+    std::string text = inertText(cell.text);
     if (text.find_first_of(",;\"\t\r\n") == std::string::npos)
         return text;
     std::string quoted(2 * text.size() + 2, '\0');
@@ -29,11 +45,11 @@ std::string fieldOf(const Cell& cell) {
     return quoted;
 }
 
-std::string separated(const Sheet& sheet, char separator, std::string_view newline) {
+std::string separated(const Sheet& sheet, DecimalMark mark, char separator, std::string_view newline) {
     std::string text;
     const auto addLine = [&](const auto& cells) {
         for (const auto& cell : cells)
-            text.append(fieldOf(cell)).push_back(separator);
+            text.append(fieldOf(cell, mark)).push_back(separator);
         text.replace(text.size() - 1, 1, newline);
     };
     addLine(sheet.header);
@@ -48,23 +64,33 @@ std::size_t widthOf(const std::string& text) {
 
 } // namespace
 
-std::string toCsv(const Sheet& sheet) {
-    const std::string text = separated(sheet, ',', "\r\n");
+std::string textOf(const Cell& cell, DecimalMark mark) {
+    const std::size_t point = cell.isNumber ? cell.text.find('.') : std::string::npos;
+    if (point == std::string::npos)
+        return cell.text;
+    std::string text = cell.text;
+    text[point] = mark == DecimalMark::Comma ? ',' : '.';
+    return text.size() - point == 4 ? text + '0' : text;
+}
+
+std::string toCsv(const Sheet& sheet, DecimalMark mark) {
+    const std::string text = separated(sheet, mark, mark == DecimalMark::Comma ? ';' : ',', "\r\n");
     const bool ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
     return ascii ? text : "\xEF\xBB\xBF" + text;
 }
 
-std::string toTabSeparated(const Sheet& sheet) {
-    return separated(sheet, '\t', "\n");
+std::string toTabSeparated(const Sheet& sheet, DecimalMark mark) {
+    return separated(sheet, mark, '\t', "\n");
 }
 
-std::string toAlignedText(const Sheet& sheet) {
+std::string toAlignedText(const Sheet& sheet, DecimalMark mark) {
     std::vector<std::vector<Cell>> lines{{sheet.header.begin(), sheet.header.end()}};
     lines.insert(lines.end(), sheet.rows.begin(), sheet.rows.end());
     std::vector<std::size_t> widths(sheet.header.size());
     std::vector<bool> numeric(sheet.header.size());
     for (auto& line : lines)
         for (std::size_t column = 0; column < line.size(); ++column) {
+            line[column].text = textOf(line[column], mark);
             // A control character in a student's answer must not break the row or reach the terminal.
             std::ranges::replace_if(line[column].text, [](unsigned char byte) { return byte < 0x20; }, ' ');
             widths[column] = std::max(widths[column], widthOf(line[column].text));

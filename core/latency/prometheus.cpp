@@ -127,7 +127,7 @@ void readPrometheus(std::string_view text, Measurement& result) {
         result.notes.push_back(fmt::format(
             "{0} % of requests took longer than the last bucket, and the scenario gives them its {1}. The real tail is "
             "longer: add buckets above {1} before you choose a timeout from this.",
-            formatNumber(100.0 * static_cast<double>(beyond) / static_cast<double>(result.count())),
+            formatPercent(100.0 * static_cast<double>(beyond) / static_cast<double>(result.count()), 2),
             describeDuration(lastFinite.upper)));
 }
 

@@ -223,7 +223,7 @@ private:
                 static_cast<std::size_t>(std::ranges::find(layout_.names, result_.columns[0]) - layout_.names.begin()));
         if (candidates.empty() || (candidates.size() > 1 && wanted.empty())) {
             result_.ask(Measurement::Question::Column,
-                        "it is not clear which column holds the latency: " + listed(result_.columns, "or"));
+                        "it is not clear which column holds the latency: " + listedBriefly(result_.columns, "or"));
             return false;
         }
         column_ = candidates[0];

@@ -173,6 +173,12 @@ bool dependsOnLuck(const Term& term) {
     return term.name == "before" || term.name == "after" || term.name == "healthy" || term.name == "saved";
 }
 
+bool isPercentage(const Term& term, const Graph& graph) {
+    if (!term.name.empty() && kindOf(term).takes == "sm")
+        return probeOf(graph, term.arguments[0], term.arguments[1]).metric->isPercentage();
+    return term.name == "saved" || term.name == "cut";
+}
+
 bool isAboutAnswers(const Condition& condition) {
     return !condition.left.name.empty() && kindOf(condition.left).takes.starts_with('q');
 }
@@ -229,7 +235,7 @@ std::optional<std::string> Judge::healthyCallsCut() {
         return std::nullopt;
     return fmt::format("Your limits cut {} % of healthy calls from {} to {}, whose p99 is {}. No goal counts until "
                        "that is 1 % or less.",
-                       formatNumber(100 * day->cutShare(worst), 1), worst.caller, worst.callee,
+                       formatPercent(100 * day->cutShare(worst)), worst.caller, worst.callee,
                        describeDuration(healthyDay()->replyP99(worst)));
 }
 
@@ -244,7 +250,7 @@ std::string Judge::fill(const std::string& text) {
             return std::isnan(value) ? "none" : "unbounded";
         if (!term.name.empty() && kindOf(term).isDuration)
             return describeDuration(toTime(value * 1e6));
-        return formatNumber(value, std::abs(value) < 100 ? 1 : 0);
+        return isPercentage(term, graph) ? formatPercent(value) : formatNumber(value, std::abs(value) < 100 ? 1 : 0);
     });
 }
 

@@ -31,6 +31,9 @@ Progress progressOf(const Lesson& lesson, const ScenarioFile& work, HealthyDays&
         progress.hints.push_back(judge.fill(hint));
     for (const Goal& goal : step.goals)
         progress.goals.push_back({judge.fill(goal.text), judge.isMet(goal)});
+    if (const std::optional<std::string> changed = findTampering(lesson, work))
+        progress.warnings.push_back("This file differs from the lesson in " + *changed +
+                                    ", so its figures are not the lesson's. Going to another step puts that right.");
     for (const Goal& mistake : lesson.mistakes)
         if (judge.holds(mistake.conditions))
             progress.warnings.push_back(judge.fill(mistake.text));

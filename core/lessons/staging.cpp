@@ -121,9 +121,11 @@ std::optional<std::string> firstDifference(const System& ours, const System& the
     if (namesIn(ours.services) != namesIn(theirs.services) || namesIn(ours.traffics) != namesIn(theirs.traffics) ||
         namesIn(ours.incidents) != namesIn(theirs.incidents))
         return "its services, traffic or incidents";
-    for (const Address& address : everySettingOf(ours, Graph(ours)))
-        if (valueAt(ours, address) != valueAt(theirs, address) && std::ranges::count(free, address) == 0)
-            return pathText(address);
+    // Each may have a route or a call that the other lacks.
+    for (const System* system : {&ours, &theirs})
+        for (const Address& address : everySettingOf(*system, Graph(*system)))
+            if (valueAt(ours, address) != valueAt(theirs, address) && std::ranges::count(free, address) == 0)
+                return pathText(address);
     return std::nullopt;
 }
 
@@ -178,6 +180,9 @@ std::optional<std::string> findTampering(const Lesson& lesson, const ScenarioFil
             }))
             if (std::ranges::count(lesson.world.scenario.changes, change) == 0)
                 return "a timed change at " + describeDuration(change.at);
+    for (const Change& change : ours.changes)
+        if (!step.isDrill() && std::ranges::count(work.scenario.changes, change) == 0)
+            return "a timed change at " + describeDuration(change.at);
     return std::nullopt;
 }
 

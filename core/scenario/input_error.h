@@ -15,8 +15,8 @@ public:
     };
 
     explicit InputError(const std::string& cause) : InputError(Place{}, cause) {}
-    InputError(Place place, std::string cause)
-        : std::runtime_error(compose(place, cause)), place_(std::move(place)), cause_(std::move(cause)) {}
+    InputError(Place place, const std::string& cause)
+        : std::runtime_error(compose(place, cause)), place_(std::move(place)), cause_(brief(cause, 600)) {}
 
     const Place& place() const { return place_; }
     const std::string& cause() const { return cause_; }
@@ -30,8 +30,20 @@ private:
         if (!text.empty())
             text += ": ";
         if (!place.key.empty())
-            text += place.key + ": ";
-        return text + cause;
+            text += brief(place.key, 500) + ": ";
+        return text + brief(cause, 600);
+    }
+
+    /// A message may quote the input, which can be megabytes long. Its two ends say what is wrong.
+    static std::string brief(const std::string& text, std::size_t most) {
+        if (text.size() <= most)
+            return text;
+        const auto startOfLetter = [&](std::size_t at) {
+            while (at > 0 && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U)
+                --at;
+            return at;
+        };
+        return text.substr(0, startOfLetter(most / 3)) + " … " + text.substr(startOfLetter(text.size() - most / 3));
     }
 
     Place place_;

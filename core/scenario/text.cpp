@@ -3,9 +3,10 @@
 #include "core/scenario/input_error.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <numeric>
 
 namespace lab {
@@ -64,9 +65,18 @@ std::string listed(const std::vector<std::string>& parts, std::string_view conju
     return fmt::format("{} {} {}", fmt::join(parts.begin(), parts.end() - 1, ", "), conjunction, parts.back());
 }
 
+std::string listedBriefly(std::vector<std::string> parts, std::string_view conjunction) {
+    constexpr std::ptrdiff_t mostNamed = 12;
+    if (const std::ptrdiff_t more = std::ssize(parts) - mostNamed; more > 1) {
+        parts.resize(mostNamed);
+        parts.push_back(formatCount(more) + " more");
+    }
+    return listed(parts, conjunction);
+}
+
 std::optional<double> parseNumber(std::string_view text) {
     double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), number);
     if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number))
         return std::nullopt;
     return number;
@@ -93,6 +103,23 @@ std::string formatNumber(double number, int decimals) {
             text.pop_back();
     }
     return text == "-0" ? "0" : text;
+}
+
+double roundedPercent(double percent, int decimals) {
+    constexpr double hair = 1e-9;
+    for (;; ++decimals) {
+        const double scale = std::pow(10.0, decimals);
+        const double rounded = std::round(percent * scale) / scale;
+        const double toNearerEnd = std::min(std::abs(rounded), std::abs(100 - rounded));
+        const bool isTarget =
+            rounded == std::round(rounded) || std::abs(toNearerEnd - roundedToDigits(toNearerEnd, 1)) < hair;
+        if (!isTarget || std::abs(rounded - percent) < hair || decimals >= mostPercentDecimals)
+            return rounded;
+    }
+}
+
+std::string formatPercent(double percent, int decimals) {
+    return formatNumber(roundedPercent(percent, decimals), mostPercentDecimals);
 }
 
 std::string formatCount(long long count) {

@@ -137,7 +137,7 @@ private slots:
     void pinsResetsCopiesAndSavesAPicture() {
         WindowDriver lab("mercado");
         lab.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
-        LAB_CONTAINS(QApplication::clipboard()->text(), "browse\tsuccess_rate\t%\t37.126\t100\t62.874\n");
+        LAB_CONTAINS(QApplication::clipboard()->text(), "browse\tsuccess_rate\t%\t37.1260\t100\t62.8740\n");
         QVERIFY(QImage(lab.withFileDialog("charts.png", [&] { lab.trigger("save charts"); })).width() > 900);
         lab.press(Qt::Key_B, Qt::ControlModifier);
         QCOMPARE(lab.figure(Side::Before, "browse", "success_rate"), 100);

@@ -58,11 +58,8 @@ void PoolStrip::present(const Results& results, Time playhead) {
     degraded_ = degraded >= 0.5 ? tr("%1 % degraded").arg(toQt(formatNumber(degraded, 0))) : QString();
     const QString traffic = toQt(results.traffic());
     successRate_ = rate.value_or(pool_.queued.empty() ? -1 : 0);
-    // Rounding must not turn "nearly all" into "all".
-    const double shown =
-        successRate_ > 99 && successRate_ < 100 ? std::floor(successRate_ * 10) / 10 : std::round(successRate_);
-    headline_ =
-        rate ? tr("%1 % of %2 served").arg(toQt(formatNumber(shown, 1)), traffic) : tr("no %1 answered").arg(traffic);
+    headline_ = rate ? tr("%1 % of %2 served").arg(toQt(formatPercent(successRate_)), traffic)
+                     : tr("no %1 answered").arg(traffic);
     setAccessibleDescription(headline_ + ", " + (degraded_.isEmpty() ? "" : degraded_ + ", ") + period_);
     update();
 }

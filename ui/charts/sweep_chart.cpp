@@ -1,5 +1,6 @@
 #include "ui/charts/sweep_chart.h"
 
+#include "core/export/sheet.h"
 #include "core/scenario/text.h"
 #include "core/scenario/value_text.h"
 #include "ui/document/qt_text.h"
@@ -186,9 +187,10 @@ QString SweepChart::textOf(std::size_t point) const {
     for (std::size_t axis = 0; axis < at.size(); ++axis)
         lines << toQt(labelOf(sweep_.axes[axis].address)) + " " + textOfValue(sweep_.axes[axis], at[axis]);
     if (const Metric::Figure figure = points_[point].empty() ? std::nullopt : points_[point][0].mean)
-        lines << titleOf(sweep_.probes[0]) + ": " + toQt(formatNumber(*figure, 1));
+        lines << titleOf(sweep_.probes[0]) + ": " +
+                     toQt(Cell::number(sweep_.probes[0].metric->rounded(figure, 1)).text);
     if (const Metric::Figure figure = point < falseTimeouts_.size() ? falseTimeouts_[point] : std::nullopt)
-        lines << tr("lost on a healthy day (false timeouts): %1 %").arg(toQt(formatNumber(*figure, 2)));
+        lines << tr("lost on a healthy day (false timeouts): %1 %").arg(toQt(formatPercent(*figure, 2)));
     return lines.join('\n');
 }
 

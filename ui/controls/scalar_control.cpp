@@ -2,6 +2,7 @@
 
 #include "core/analysis/trade_off.h"
 #include "core/scenario/input_error.h"
+#include "core/scenario/text.h"
 #include "core/scenario/value_text.h"
 #include "ui/document/qt_text.h"
 
@@ -88,7 +89,7 @@ QString ScalarControl::warning() const {
                                  ? day->find({address().name, address().other})
                                  : nullptr;
     const double cut = tally ? costOfTimeout(std::get<Time>(current_), tally->samples.replies, 0).percentCut : 0;
-    return cut > 1 ? tr("It cuts %1 % of healthy calls.").arg(cut, 0, 'f', 1) : QString();
+    return cut > 1 ? tr("It cuts %1 % of healthy calls.").arg(toQt(formatPercent(cut))) : QString();
 }
 
 QString ScalarControl::remark() const {

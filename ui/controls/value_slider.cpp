@@ -182,7 +182,7 @@ bool ValueSlider::event(QEvent* event) {
     const StripPoint& point = *std::ranges::min_element(
         strip_, {}, [&](const StripPoint& each) { return std::abs(pointOf(each.value).x() - help->x()); });
     const auto percent = [](std::optional<double> share) {
-        return share ? toQt(formatNumber(*share, 1)) + " %" : QString("?");
+        return share ? toQt(formatPercent(*share)) + " %" : QString("?");
     };
     QToolTip::showText(
         help->globalPos(),

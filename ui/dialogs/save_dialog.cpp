@@ -5,6 +5,7 @@
 
 #include <QBuffer>
 #include <QFileDialog>
+#include <QLocale>
 #include <QMessageBox>
 #include <QRegularExpression>
 #include <QSettings>
@@ -60,6 +61,10 @@ void savePicture(QWidget& chart, Session& session, const QString& name) {
     QBuffer buffer;
     chart.grab().save(&buffer, "PNG");
     saveExport(chart, session, name + ".png", [&](const QString&) { return buffer.data().toStdString(); });
+}
+
+DecimalMark localDecimalMark() {
+    return QLocale().decimalPoint() == "," ? DecimalMark::Comma : DecimalMark::Point;
 }
 
 void showError(QWidget& parent, const QString& message) {

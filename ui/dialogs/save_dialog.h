@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/export/sheet.h"
 #include "ui/document/session.h"
 
 #include <QWidget>
@@ -15,6 +16,9 @@ QString exportName(const Session& session, const QString& ending);
 void saveExport(QWidget& parent, Session& session, const QString& ending,
                 const std::function<std::string(const QString& path)>& bytes, const QString& filters = {});
 void savePicture(QWidget& chart, Session& session, const QString& name);
+
+/// What spreadsheets expect in the user's locale.
+DecimalMark localDecimalMark();
 
 void showError(QWidget& parent, const QString& message);
 

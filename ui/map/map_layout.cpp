@@ -35,7 +35,11 @@ std::map<std::string, QPointF> automaticLayout(const Graph& graph) {
     igraph_vector_int_init_array(&nodeLayers, layers.data(), std::ssize(layers));
     igraph_create(&network, &edgeEnds, std::ssize(names), IGRAPH_DIRECTED);
     igraph_matrix_init(&places, 0, 0);
+#if IGRAPH_VERSION_MAJOR >= 1
+    igraph_layout_sugiyama(&network, &places, nullptr, &nodeLayers, 1, 1, 30, nullptr);
+#else
     igraph_layout_sugiyama(&network, &places, nullptr, nullptr, &nodeLayers, 1, 1, 30, nullptr);
+#endif
     std::map<std::string, QPointF> centres;
     for (const auto& [name, number] : numbers)
         centres[name] = {static_cast<double>(layers[static_cast<std::size_t>(number)]) * layerGap,

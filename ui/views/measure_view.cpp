@@ -119,7 +119,7 @@ void MeasureView::showCosts() {
     const QString held = toQt(formatNumber(cost.threadsHeldInAHang, 1));
     costs_->setText(
         tr("At %1, %2 % of healthy calls time out (%3 of them).\nIf %4 hangs, each call costs %1 of a thread: %5.")
-            .arg(durationText(line), toQt(formatNumber(cost.percentCut, 3)), toQt(formatCount(cost.healthyCallsCut)),
+            .arg(durationText(line), toQt(formatPercent(cost.percentCut, 2)), toQt(formatCount(cost.healthyCallsCut)),
                  toQt(link_.callee),
                  pooled ? tr("%1 of %2 threads stay busy").arg(held).arg(caller->second.threads)
                         : tr("%1 calls wait at once").arg(held)));

@@ -1,5 +1,6 @@
 #include "ui/views/table_model.h"
 
+#include "core/export/sheet.h"
 #include "core/scenario/text.h"
 #include "ui/document/qt_text.h"
 #include "ui/style/theme.h"
@@ -11,22 +12,26 @@ namespace {
 
 constexpr int changeColumn = 4;
 
-QString figureText(Metric::Figure figure, std::string_view unit, bool sign = false) {
+QString numberText(const Metric& metric, Metric::Figure figure, bool sign = false) {
     if (!figure)
         return "–";
-    const std::string digits = formatNumber(*figure, std::abs(*figure) >= 1000 ? 0 : std::abs(*figure) >= 10 ? 1 : 2);
-    return (sign && *figure > 0 ? "+" : "") + toQt(digits) +
-           (unit.empty() || unit == "threads" ? "" : " " + toQt(unit));
+    const int decimals = std::abs(*figure) >= 1000 ? 0 : std::abs(*figure) >= 10 ? 1 : 2;
+    return (sign && *figure > 0 ? "+" : "") + toQt(Cell::number(metric.rounded(figure, decimals)).text);
 }
 
-QString luckText(const Estimate& luck) {
+QString figureText(const Metric& metric, Metric::Figure figure) {
+    return numberText(metric, figure) +
+           (!figure || metric.unit.empty() || metric.unit == "threads" ? "" : " " + toQt(metric.unit));
+}
+
+QString luckText(const Metric& metric, const Estimate& luck) {
     if (!luck.low)
         return "–";
     const QString verdict = luck.excludesZero()     ? TableModel::tr("real")
                             : luck.low == luck.high ? TableModel::tr("no change")
                                                     : TableModel::tr("could be luck");
     return TableModel::tr("%1 (%2 to %3): %4")
-        .arg(figureText(luck.mean, "", true), figureText(luck.low, ""), figureText(luck.high, ""), verdict);
+        .arg(numberText(metric, luck.mean, true), numberText(metric, luck.low), numberText(metric, luck.high), verdict);
 }
 
 } // namespace
@@ -38,11 +43,11 @@ void TableModel::setTable(const Comparison& table, bool all) {
         if (!all && row.isZero() && metric.unit.empty())
             continue;
         const QString mark = row.verdict() > 0 ? " ✓" : row.verdict() < 0 ? " ✗" : "";
-        rows.push_back({{toQt(row.probe.subject), toQt(metric.key), figureText(row.before, metric.unit),
-                         figureText(row.after, metric.unit), figureText(row.change(), "", true) + mark,
-                         luckText(row.changeOverSeeds)},
-                        toQt(metric.help),
-                        row.verdict()});
+        rows.push_back(
+            {{toQt(row.probe.subject), toQt(metric.key), figureText(metric, row.before), figureText(metric, row.after),
+              numberText(metric, row.change(), true) + mark, luckText(metric, row.changeOverSeeds)},
+             toQt(metric.help),
+             row.verdict()});
     }
     for (const SettingRow& row : table.settings) {
         const auto withUnit = [&](const std::string& text) {

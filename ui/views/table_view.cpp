@@ -119,7 +119,7 @@ void TableView::refreshBars(const Comparison& table) {
             const double percent = (side == 0 ? row.before : row.after).value_or(0);
             content.series[side].values << percent;
             content.series[side].labels
-                << (side == 0 ? tr("before %1 %") : tr("after %1 %")).arg(toQt(formatNumber(percent, 1)));
+                << (side == 0 ? tr("before %1 %") : tr("after %1 %")).arg(toQt(formatPercent(percent)));
         }
     }
     bars_->setContent(content);

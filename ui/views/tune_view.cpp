@@ -4,6 +4,7 @@
 #include "core/analysis/trade_off.h"
 #include "core/export/sheet.h"
 #include "core/scenario/path.h"
+#include "core/scenario/text.h"
 #include "core/scenario/value_text.h"
 #include "ui/controls/slider_scale.h"
 #include "ui/dialogs/save_dialog.h"
@@ -179,9 +180,14 @@ void TuneView::apply(std::size_t point) {
 void TuneView::exportCsv() {
     Sheet sheet = sheetOf(sweep_, points_);
     for (std::size_t point = 0; point < falseTimeouts_.size(); ++point)
-        sheet.rows.push_back(
-            {sheet.rows[point][0], "healthy day", "lost", "%", Cell::number(falseTimeouts_[point]), {}, {}});
-    saveExport(*this, session(), "sweep.csv", [&](const QString&) { return toCsv(sheet); });
+        sheet.rows.push_back({sheet.rows[point][0],
+                              "healthy day",
+                              "lost",
+                              "%",
+                              Cell::numberOrWord(falseTimeouts_[point] ? formatPercent(*falseTimeouts_[point], 3) : ""),
+                              {},
+                              {}});
+    saveExport(*this, session(), "sweep.csv", [&](const QString&) { return toCsv(sheet, localDecimalMark()); });
 }
 
 } // namespace lab

@@ -24,14 +24,15 @@ void ExportActions::withResults(std::function<void(const Results&)> action) {
 
 void ExportActions::exportCsv() {
     withResults([this](const Results& results) {
-        const std::string csv = toCsv(sheetOf(tabs_.tableView().tableOf(results)));
+        const std::string csv = toCsv(sheetOf(tabs_.tableView().tableOf(results)), localDecimalMark());
         saveExport(tabs_, session_, "table.csv", [&](const QString&) { return std::string(csv); });
     });
 }
 
 void ExportActions::copyTable() {
     withResults([this](const Results& results) {
-        QApplication::clipboard()->setText(toQt(toTabSeparated(sheetOf(tabs_.tableView().tableOf(results)))));
+        QApplication::clipboard()->setText(
+            toQt(toTabSeparated(sheetOf(tabs_.tableView().tableOf(results)), localDecimalMark())));
         emit session_.notice(tr("The table is on the clipboard, ready to paste into a spreadsheet."));
     });
 }

@@ -153,7 +153,7 @@ void belowP99(const Evidence& evidence, Findings& findings) {
              link.name(),
              fmt::format("{} {} of {} cuts {} % of healthy calls to {}, whose p99 is {}.",
                          byBudget ? "What is left of the" : "The", labelOf(fix.address), describeDuration(present),
-                         formatNumber(100 * cut, 1), link.callee, describeDuration(need)),
+                         formatPercent(100 * cut), link.callee, describeDuration(need)),
              {fix}});
     }
 }

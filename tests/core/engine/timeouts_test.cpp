@@ -211,7 +211,8 @@ traffic.zeta = { to = "db", every = "1min" })",
             const ScenarioFile file =
                 twoTiers(R"(incident.x = { traffic = "users", kind = "surge", factor = 100, from = "1s" })",
                          {duration, "traffic.users.think=90s", "traffic.users.users=10"});
-            QCOMPARE(Worlds(file, {0, 10 * second}).before("users", "offered"), 100);
+            // From 1 s on, each user asks once a second.
+            QCOMPARE(Worlds(file, {second, 10 * second}).before("users", "offered"), 90);
         }
     }
 

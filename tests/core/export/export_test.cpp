@@ -24,8 +24,8 @@ class ExportTest : public QObject {
 private slots:
     void theCsvHasTheFiguresAndWhatItTakesToRepeatThem() {
         const std::string csv = toCsv(sheetOf(tableOf(withRestart(builtIn("mercado"), 9 * second, "orders"))));
-        QVERIFY(
-            csv.starts_with("subject,metric,unit,before,after,change\r\nbrowse,success_rate,%,37.126,100,62.874\r\n"));
+        QVERIFY(csv.starts_with(
+            "subject,metric,unit,before,after,change\r\nbrowse,success_rate,%,37.1260,100,62.8740\r\n"));
         for (const char* row :
              {"settings,seed,,1,1,\r\n", "settings,until,ms,5500,5500,\r\n",
               "settings,call.orders.shipping.read_timeout,ms,none,300,\r\n", "settings,restart at 9s,,,orders,\r\n"})
@@ -38,7 +38,7 @@ private slots:
                                          {"@x", "\n'@x,"},
                                          {"1-2", "\n'1-2,"},
                                          {"a,\"b\"", "\n\"a,\"\"b\"\"\","},
-                                         {"a;=b", "\n\"a;=b\","}})
+                                         {"a;=b", "\n\"a;'=b\","}})
             LAB_CONTAINS(toCsv(sheetOf(tableOf(withRenamed(builtIn("mercado"), Section::Traffic, "browse", name)))),
                          cell);
         QVERIFY(toCsv(sheetOf(tableOf(withRenamed(builtIn("mercado"), Section::Traffic, "browse", "é"))))
