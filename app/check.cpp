@@ -1,5 +1,6 @@
 #include "app/verbs.h"
 #include "core/analysis/advice/advice.h"
+#include "core/engine/workload.h"
 #include "core/scenario/path.h"
 #include "core/scenario/text.h"
 #include "core/scenario/value_text.h"
@@ -11,8 +12,10 @@ namespace lab::app {
 Exit check(const Arguments& arguments) {
     const ScenarioFile file = loadScenario(arguments);
     HealthyDays days;
-    const std::vector<Finding> findings =
-        inFile(toQt(arguments.scenario), [&] { return advise(Evidence(file.scenario.finalAfter(), days, nullptr)); });
+    const std::vector<Finding> findings = simulating(arguments, [&](Supervisor* supervisor) {
+        requireWithinLimits(file.scenario.world(Side::After));
+        return advise(Evidence(file.scenario.finalAfter(), days, supervisor));
+    });
     const auto problems = std::ranges::count_if(findings, &Finding::isProblem);
     Sheet sheet{{"rule", "level", "where", "message", "why", "fix"}};
     std::string text;

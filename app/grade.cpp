@@ -6,10 +6,12 @@ namespace lab::app {
 Exit grade(const Arguments& arguments) {
     Library library;
     for (const std::string& path : arguments.lessons)
-        library.addLesson(toQt(path));
-    const GradeSources sources{[](const std::string& path) { return readTextFile(toQt(path)); },
-                               [&](const std::string& name) -> const Lesson& { return library.lesson(name); }};
-    const Grades grades = lab::grade(arguments.files, sources, {arguments.jobs});
+        library.prefer(toQt(path));
+    const GradeSources sources{
+        [](const std::string& path) { return readTextFile(toQt(path)); },
+        [&](const Coursework& work) -> const Lesson& { return library.lesson(work.lesson, work.edition); }};
+    const Grades grades = withProgress(
+        [&](Supervisor* supervisor) { return lab::grade(arguments.files, sources, {arguments.jobs, supervisor}); });
     deliver(arguments, formatted(grades.sheet, arguments, "table"));
     return grades.allPassed ? Exit::Done : Exit::ProblemFound;
 }

@@ -167,6 +167,7 @@ Exit runCommandLine(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         throw InputError(std::string(error.what()) + "; see --help");
     }
+    requireSafeOutput(commandLine.arguments);
     return commandLine.verb(commandLine.arguments);
 }
 

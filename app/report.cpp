@@ -10,7 +10,7 @@ Exit report(const Arguments& arguments) {
     requireReportFormat(toQt(arguments.output));
     Library library;
     for (const std::string& path : arguments.lessons)
-        library.addLesson(toQt(path));
+        library.prefer(toQt(path));
     const ScenarioFile file = loadScenario(arguments, library);
     const TableOptions options = tableOptions(arguments, file.scenario);
     QtArguments qt({"timeout-lab", "-platform", "offscreen"});
@@ -19,9 +19,9 @@ Exit report(const Arguments& arguments) {
     const QApplication application(qt.count, qt.pointers.data());
     applyAppearance(Appearance::Light);
     HealthyDays days;
-    deliver(arguments, inFile(toQt(arguments.scenario), [&] {
+    deliver(arguments, simulating(arguments, [&](Supervisor* supervisor) {
                 const auto results =
-                    computeResults({file.scenario, options, file.view.pool, file.view.traffic}, nullptr, nullptr);
+                    computeResults({file.scenario, options, file.view.pool, file.view.traffic}, nullptr, supervisor);
                 return reportBytes(toQt(arguments.output), file, results, library.lessonOf(file), days);
             }));
     return Exit::Done;

@@ -12,16 +12,16 @@ Exit run(const Arguments& arguments) {
         sides.push_back(Side::Before);
     if (arguments.only != "before")
         sides.push_back(Side::After);
-    const Comparison table = inFile(toQt(arguments.scenario), [&] {
-        const RunOptions cheapest = optionsFor(probesOf(scenario, graph, options.all), options.range);
+    const Comparison table = simulating(arguments, [&](Supervisor* supervisor) {
+        const RunOptions cheapest = optionsFor(probesOf(scenario, graph, options.all), options.range, supervisor);
         std::vector<Run> runs(sides.size());
-        forEachInParallel(sides.size(), {arguments.jobs}, [&](std::size_t index) {
+        forEachInParallel(sides.size(), {arguments.jobs, supervisor}, [&](std::size_t index) {
             runs[index] = simulate(scenario.world(sides[index]), graph, cheapest);
         });
         Comparison result = compare(scenario, graph, sides.front() == Side::Before ? &runs.front() : nullptr,
                                     sides.back() == Side::After ? &runs.back() : nullptr, options);
         if (arguments.seeds > 0)
-            addLuck(result, scenario, options.range, arguments.seeds, {arguments.jobs});
+            addLuck(result, scenario, options.range, arguments.seeds, {arguments.jobs, supervisor});
         return result;
     });
     deliver(arguments, formatted(sheetOf(table), arguments, "table"));

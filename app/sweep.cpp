@@ -43,7 +43,7 @@ Exit sweep(const Arguments& arguments) {
     // Varying the threads of a service gives it a pool, and so a pool's rows.
     plan.probes = probesOf(widest, Graph(widest), options.all);
     const std::vector<SweepPoint> points =
-        inFile(toQt(arguments.scenario), [&] { return runSweep(plan, {arguments.jobs}); });
+        simulating(arguments, [&](Supervisor* supervisor) { return runSweep(plan, {arguments.jobs, supervisor}); });
     deliver(arguments, formatted(sheetOf(plan, points), arguments, "csv"));
     return Exit::Done;
 }

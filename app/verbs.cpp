@@ -54,6 +54,12 @@ void deliver(const Arguments& arguments, std::string_view text) {
             throw InputError("cannot write to standard output");
         return;
     }
+    writeFile(toQt(arguments.output), text);
+}
+
+void requireSafeOutput(const Arguments& arguments) {
+    if (arguments.output.empty() || arguments.output == "-")
+        return;
     const QFileInfo output(toQt(arguments.output));
     std::vector<std::string> inputs = arguments.files;
     inputs.insert(inputs.end(), arguments.lessons.begin(), arguments.lessons.end());
@@ -61,7 +67,7 @@ void deliver(const Arguments& arguments, std::string_view text) {
     for (const std::string& input : inputs)
         if (output.isFile() && output == QFileInfo(toQt(input)))
             throw InputError({.file = arguments.output}, "this is an input file, and the output would replace it");
-    writeFile(output.filePath(), text);
+    requireNoScenarioAt(output.filePath());
 }
 
 } // namespace lab::app

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/progress_meter.h"
 #include "core/analysis/comparison.h"
 #include "core/export/sheet.h"
 #include "ui/document/files.h"
@@ -58,6 +59,8 @@ TableOptions tableOptions(const Arguments& arguments, const Scenario& scenario);
 /// --format, or else what the output file's ending says, or else `usual`.
 std::string formatOf(const Arguments& arguments, const std::string& usual);
 std::string formatted(const Sheet& sheet, const Arguments& arguments, const std::string& usualFormat);
+/// Throws if -o would replace an input, or anybody's scenario.
+void requireSafeOutput(const Arguments& arguments);
 /// To -o, or to standard output.
 void deliver(const Arguments& arguments, std::string_view text);
 
@@ -74,6 +77,12 @@ struct QtArguments {
     int count;
     std::vector<char*> pointers;
 };
+
+/// Runs `work` with a supervisor whose progress is shown, and puts the scenario's name on any error.
+template <class Work>
+auto simulating(const Arguments& arguments, Work work) {
+    return inFile(toQt(arguments.scenario), [&] { return withProgress(work); });
+}
 
 /// Runs `work`, and reports any error as one of this option.
 template <class Work>

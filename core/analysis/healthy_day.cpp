@@ -75,7 +75,7 @@ std::map<std::string, Time> p99sOnPaper(const System& system) {
     return p99s;
 }
 
-HealthyDay runLongEnough(const System& system, std::int64_t samples, const CancelFlag* cancel) {
+HealthyDay runLongEnough(const System& system, std::int64_t samples, Supervisor* supervisor) {
     constexpr double mostAttempts = 3e6;
     constexpr double wanted = healthyCalls * 1.03;
     std::map<Link, double> rates;
@@ -97,8 +97,9 @@ HealthyDay runLongEnough(const System& system, std::int64_t samples, const Cance
     // When traffics take turns, the first samples alone would miss the later ones.
     const std::int64_t kept = samples > 0 && system.duration > 0 ? unlimited : samples;
     const auto runFor = [&](double length) {
-        day.run = simulate({stretched(system, std::max<Time>(1, toTime(length * 1e9)))}, day.graph,
-                           {.replyTimes = false, .callSamples = kept, .cancel = cancel});
+        day.run =
+            simulate({stretched(system, std::max<Time>(1, toTime(length * 1e9)))}, day.graph,
+                     {.replyTimes = false, .callSamples = kept, .stopsAtBacklog = true, .supervisor = supervisor});
     };
     runFor(seconds);
     // Closed loops and caches make fewer attempts than their rates suggest.
@@ -109,7 +110,7 @@ HealthyDay runLongEnough(const System& system, std::int64_t samples, const Cance
         total += static_cast<double>(link.calls);
     }
     if (const double stretch = std::min(wanted / fewest, mostAttempts / total);
-        samples > 0 && fewest < healthyCalls && stretch > 1.03)
+        samples > 0 && fewest < healthyCalls && stretch > 1.03 && !day.run.stoppedEarly)
         runFor(seconds * stretch);
     return day;
 }
@@ -135,7 +136,7 @@ double HealthyDay::cutShare(const Link& link) const {
     return static_cast<double>(tally->timeouts() + unsent) / static_cast<double>(tally->attempts + unsent);
 }
 
-std::shared_ptr<const HealthyDay> HealthyDays::unlimited(const System& system, const CancelFlag* cancel) {
+std::shared_ptr<const HealthyDay> HealthyDays::unlimited(const System& system, Supervisor* supervisor) {
     System lifted = steadyDay(system);
     for (auto& [name, traffic] : lifted.traffics)
         traffic.deadline = never;
@@ -146,15 +147,15 @@ std::shared_ptr<const HealthyDay> HealthyDays::unlimited(const System& system, c
     for (auto& [link, policy] : lifted.calls)
         policy.connectTimeout = policy.readTimeout = policy.totalTimeout = never;
     std::erase_if(lifted.calls, [](const auto& entry) { return entry.second == CallPolicy(); });
-    return measure(lifted, healthyCalls, cancel);
+    return measure(lifted, healthyCalls, supervisor);
 }
 
-std::shared_ptr<const HealthyDay> HealthyDays::limited(const System& system, const CancelFlag* cancel) {
-    return measure(steadyDay(system), 0, cancel);
+std::shared_ptr<const HealthyDay> HealthyDays::limited(const System& system, Supervisor* supervisor) {
+    return measure(steadyDay(system), 0, supervisor);
 }
 
 std::shared_ptr<const HealthyDay> HealthyDays::measure(const System& system, std::int64_t samples,
-                                                       const CancelFlag* cancel) {
+                                                       Supervisor* supervisor) {
     constexpr std::size_t remembered = 6;
     std::unique_lock lock(mutex_);
     const auto known = std::ranges::find_if(
@@ -164,7 +165,7 @@ std::shared_ptr<const HealthyDay> HealthyDays::measure(const System& system, std
         return known->day;
     }
     lock.unlock();
-    auto day = std::make_shared<const HealthyDay>(runLongEnough(system, samples, cancel));
+    auto day = std::make_shared<const HealthyDay>(runLongEnough(system, samples, supervisor));
     lock.lock();
     recent_.push_front({system, samples, day});
     if (recent_.size() > remembered)

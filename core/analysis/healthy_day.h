@@ -11,7 +11,7 @@ namespace lab {
 inline constexpr std::int64_t healthyCalls = 50'000;
 
 /// The system run with no incident for long enough to see each call 50,000 times, on a seed of its own. A call too rare
-/// to get there within three million attempts in all has fewer samples.
+/// to get there within three million attempts in all has fewer samples, and so has a system whose work piles up.
 struct HealthyDay {
     Graph graph;
     Run run;
@@ -29,12 +29,12 @@ struct HealthyDay {
 class HealthyDays {
 public:
     /// With every timeout and deadline lifted: how long calls really take.
-    std::shared_ptr<const HealthyDay> unlimited(const System& system, const CancelFlag* cancel = nullptr);
+    std::shared_ptr<const HealthyDay> unlimited(const System& system, Supervisor* supervisor = nullptr);
     /// With the timeouts, deadlines and budgets in force: what they cost.
-    std::shared_ptr<const HealthyDay> limited(const System& system, const CancelFlag* cancel = nullptr);
+    std::shared_ptr<const HealthyDay> limited(const System& system, Supervisor* supervisor = nullptr);
 
 private:
-    std::shared_ptr<const HealthyDay> measure(const System& system, std::int64_t samples, const CancelFlag* cancel);
+    std::shared_ptr<const HealthyDay> measure(const System& system, std::int64_t samples, Supervisor* supervisor);
 
     struct Entry {
         System system;

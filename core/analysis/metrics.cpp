@@ -193,9 +193,9 @@ std::vector<Probe> probesOf(const Scenario& scenario, const Graph& graph, bool a
     return probes;
 }
 
-RunOptions optionsFor(std::span<const Probe> probes, TimeRange range, const CancelFlag* cancel) {
+RunOptions optionsFor(std::span<const Probe> probes, TimeRange range, Supervisor* supervisor) {
     const auto readsReplies = [](const Probe& probe) { return probe.metric->key.starts_with("reply_"); };
-    return {.range = range, .replyTimes = std::ranges::any_of(probes, readsReplies), .cancel = cancel};
+    return {.range = range, .replyTimes = std::ranges::any_of(probes, readsReplies), .supervisor = supervisor};
 }
 
 bool hasPool(const Scenario& scenario, const std::string& name) {

@@ -47,7 +47,7 @@ Probe probeOf(const Graph& graph, const std::string& subject, std::string_view m
 /// With `all`, every metric. Otherwise the headline ones, and harm that the caller may drop when it is zero.
 std::vector<Probe> probesOf(const Scenario& scenario, const Graph& graph, bool all);
 /// The cheapest run that these can be read from.
-RunOptions optionsFor(std::span<const Probe> probes, TimeRange range, const CancelFlag* cancel = nullptr);
+RunOptions optionsFor(std::span<const Probe> probes, TimeRange range, Supervisor* supervisor = nullptr);
 /// Whether the service has a limit on its threads in either world, at any time.
 bool hasPool(const Scenario& scenario, const std::string& name);
 

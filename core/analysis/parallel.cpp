@@ -9,23 +9,28 @@ namespace lab {
 void forEachInParallel(std::size_t count, const Workers& workers, const std::function<void(std::size_t)>& task) {
     std::atomic<std::size_t> next = 0;
     std::mutex mutex;
-    std::size_t failedTask = count;
     std::exception_ptr failure;
+    Supervisor* const supervisor = workers.supervisor;
+    if (supervisor)
+        supervisor->beginTasks(count);
     const auto work = [&] {
         for (std::size_t index = next++; index < count; index = next++) {
             try {
-                throwIfCancelled(workers.cancel);
+                throwIfCancelled(supervisor);
                 task(index);
+                if (supervisor)
+                    supervisor->finishTask();
             } catch (...) {
                 next = count;
                 const std::scoped_lock lock(mutex);
-                if (index < failedTask) {
-                    failedTask = index;
+                if (!failure)
                     failure = std::current_exception();
-                }
+                if (supervisor)
+                    supervisor->setFailed(true);
             }
         }
     };
+
     const std::size_t jobs =
         workers.jobs > 0 ? static_cast<std::size_t>(workers.jobs) : std::thread::hardware_concurrency();
     std::vector<std::thread> helpers;
@@ -34,6 +39,8 @@ void forEachInParallel(std::size_t count, const Workers& workers, const std::fun
     work();
     for (std::thread& helper : helpers)
         helper.join();
+    if (supervisor)
+        supervisor->setFailed(false);
     if (failure)
         std::rethrow_exception(failure);
 }

@@ -8,11 +8,10 @@ namespace lab {
 
 struct Workers {
     int jobs = 0; ///< 0 means one for each core.
-    const CancelFlag* cancel = nullptr;
+    Supervisor* supervisor = nullptr;
 };
 
-/// Runs tasks 0 to count - 1, starting them in order. If some throw, it rethrows the error of the lowest, so that even
-/// a failure is the same for any number of jobs.
+/// Runs tasks 0 to count - 1, starting them in order. The first to throw stops the rest, and its error is rethrown.
 void forEachInParallel(std::size_t count, const Workers& workers, const std::function<void(std::size_t)>& task);
 
 } // namespace lab

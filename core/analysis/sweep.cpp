@@ -1,5 +1,6 @@
 #include "core/analysis/sweep.h"
 
+#include "core/engine/workload.h"
 #include "core/scenario/input_error.h"
 #include "core/scenario/stated_limits.h"
 #include "core/scenario/text.h"
@@ -45,16 +46,39 @@ std::vector<std::size_t> coarseToFine(const Sweep& sweep) {
     return order;
 }
 
-std::vector<Metric::Figure> runPoint(const Sweep& sweep, const Graph& graph, std::size_t point, std::size_t seed,
-                                     const CancelFlag* cancel) {
+void requireFewFigures(double figures) {
+    if (figures > limits::sweepFigures)
+        throw InputError(
+            fmt::format("this needs {:.0f} figures, past the limit of {}; use fewer steps, seeds or metrics", figures,
+                        formatCount(limits::sweepFigures)));
+}
+
+Scenario scenarioAt(const Sweep& sweep, const std::vector<std::size_t>& at) {
     Scenario scenario = sweep.scenario;
-    const std::vector<std::size_t> at = sweep.coordinatesOf(point);
     for (std::size_t axis = 0; axis < at.size(); ++axis)
         scenario.set(sweep.axes[axis].address, sweep.axes[axis].values[at[axis]]);
-    scenario.system.seed += static_cast<std::int64_t>(seed);
     if (const std::optional<Fault> fault = findFault(scenario))
         throw InputError({.key = pathText(fault->path)}, fault->cause);
-    const Run run = simulate(scenario.world(Side::After), graph, optionsFor(sweep.probes, sweep.range, cancel));
+    return scenario;
+}
+
+/// The largest run is at a corner, and should be refused before the others have taken their time.
+void requireCornersWithinLimits(const Sweep& sweep) {
+    constexpr std::size_t mostAxes = 6;
+    const std::size_t axes = std::min(sweep.axes.size(), mostAxes);
+    for (std::size_t corner = 0; corner < std::size_t{1} << axes; ++corner) {
+        std::vector<std::size_t> at(sweep.axes.size());
+        for (std::size_t axis = 0; axis < axes; ++axis)
+            at[axis] = (corner >> axis & 1U) * (sweep.axes[axis].values.size() - 1);
+        requireWithinLimits(scenarioAt(sweep, at).world(Side::After));
+    }
+}
+
+std::vector<Metric::Figure> runPoint(const Sweep& sweep, const Graph& graph, std::size_t point, std::size_t seed,
+                                     Supervisor* supervisor) {
+    Scenario scenario = scenarioAt(sweep, sweep.coordinatesOf(point));
+    scenario.system.seed += static_cast<std::int64_t>(seed);
+    const Run run = simulate(scenario.world(Side::After), graph, optionsFor(sweep.probes, sweep.range, supervisor));
     std::vector<Metric::Figure> figures;
     figures.reserve(sweep.probes.size());
     for (const Probe& probe : sweep.probes)
@@ -104,6 +128,9 @@ std::vector<std::size_t> Sweep::coordinatesOf(std::size_t point) const {
 std::vector<SweepPoint> runSweep(const Sweep& sweep, const Workers& workers, const PointReady& ready) {
     const Graph graph(sweep.scenario);
     const auto seeds = static_cast<std::size_t>(sweep.seeds);
+    requireFewFigures(static_cast<double>(sweep.pointCount() + seeds) * static_cast<double>(sweep.probes.size()));
+    if (!sweep.skipsFaults)
+        requireCornersWithinLimits(sweep);
     const std::vector<std::size_t> order = coarseToFine(sweep);
     std::vector<SweepPoint> points(order.size());
     std::vector<Figures> unfinished(order.size());
@@ -113,7 +140,7 @@ std::vector<SweepPoint> runSweep(const Sweep& sweep, const Workers& workers, con
         const std::size_t point = order[task / seeds];
         std::vector<Metric::Figure> figures;
         try {
-            figures = runPoint(sweep, graph, point, task % seeds, workers.cancel);
+            figures = runPoint(sweep, graph, point, task % seeds, workers.supervisor);
         } catch (const InputError&) {
             if (!sweep.skipsFaults)
                 throw;
@@ -136,10 +163,11 @@ std::vector<SweepPoint> runSweep(const Sweep& sweep, const Workers& workers, con
 void addLuck(Comparison& table, const Scenario& scenario, TimeRange range, int seeds, const Workers& workers,
              const std::function<void(int)>& progress) {
     requireFewRuns(2.0 * seeds);
+    requireFewFigures(seeds * static_cast<double>(table.metrics.size()));
     const Graph graph(scenario);
     std::vector<Probe> probes(table.metrics.size());
     std::ranges::transform(table.metrics, probes.begin(), &MetricRow::probe);
-    const RunOptions options = optionsFor(probes, range, workers.cancel);
+    const RunOptions options = optionsFor(probes, range, workers.supervisor);
     Figures changes(static_cast<std::size_t>(seeds));
     Figures befores(changes.size());
     std::atomic<int> done = 0;

@@ -101,6 +101,7 @@ void Simulation::wake(Source& source) {
         arrivals_.cancel(source);
     source.lastArrival = now_;
     source.unanswered = settings.batch;
+    traffic.sent += settings.batch;
     for (std::int64_t left = settings.batch; left > 0; --left) {
         UserRequest& request = requests_.take();
         request.source = &source;

@@ -5,7 +5,7 @@
 namespace lab::engine {
 
 Attempt& Simulation::newAttempt(const Caller& caller, LinkState& link, const CallPlan& plan, Key key) {
-    const std::uint64_t sequence = countStep(attemptSteps_);
+    const std::uint64_t sequence = countStep(Sleeper::Kind::Attempt, *caller.request);
     Attempt& attempt = attempts_.take();
     attempt.stage = Attempt::Stage::Connecting;
     attempt.wait = Attempt::Wait::Waiting;
@@ -191,6 +191,7 @@ void Simulation::rest(Attempt& attempt) {
 
 /// A free attempt has no alarm and no guard, so a new one need not clear them.
 void Simulation::recycle(Attempt& attempt) {
+    recorder_.attemptOver(attempt);
     if (attempt.guard) [[unlikely]]
         release(*std::exchange(attempt.guard, nullptr));
     release(*attempt.caller.request);

@@ -67,6 +67,7 @@ void Simulation::release(UserRequest& request) {
         return;
     if (request.commits.any()) [[unlikely]]
         countOrphans(request);
+    recorder_.requestOver(request);
     requests_.give(request);
 }
 

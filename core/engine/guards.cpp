@@ -9,12 +9,12 @@ LAB_RARE void Simulation::startGuard(const Caller& caller, const RouteStep& step
     guard.caller = caller;
     guard.link = step.link;
     guard.plan = step.link->plan;
-    guard.sequence = countStep(guardSteps_);
+    guard.sequence = countStep(Sleeper::Kind::Guard, *caller.request);
     guard.outcome = Outcome::Timeout;
     guard.parentKey = parentKey;
     guard.salt = step.salt;
     const auto* parent = caller.depth == 0 ? nullptr : static_cast<const Attempt*>(caller.parent);
-    guard.parentSpan = parent && parent->watched ? parent->span : untraced;
+    guard.parentSpan = parent && parent->span ? parent->span->id : untraced;
     guard.holds = 1;
     guard.retry = 0;
     guard.state = Guard::State::Waiting;

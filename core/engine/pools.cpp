@@ -71,7 +71,7 @@ LAB_RARE void Simulation::leak(Attempt& attempt) {
 }
 
 LAB_RARE void Simulation::reclaim(Attempt& leaked) {
-    recorder_.mark(leaked, &Span::released, now_);
+    Recorder::mark(leaked, &Span::released, now_);
     leaked.stepAt = never;
     --leaked.pool->leaked;
     freeSlot(leaked);

@@ -9,11 +9,18 @@ TrueState trueStateOf(const Attempt& attempt) {
     return attempt.stage >= Attempt::Stage::Trickling ? TrueState::Completed : TrueState::StillRunning;
 }
 
+RequestRecord recordOf(const UserRequest& request) {
+    return {request.arrived, request.answered, request.key, request.record, static_cast<std::uint16_t>(request.traffic),
+            request.outcome};
+}
+
 } // namespace
 
 LAB_RARE Run Recorder::finish(std::span<TrafficState> traffics, std::span<ServiceState> services,
                               std::span<LinkState> links, Time lastEvent) {
-    Run run{{}, {}, {}, std::max<Time>(0, poolEnd_ - range_.from), lastEvent, std::move(trace_)};
+    Run run{{}, {}, {}, std::max<Time>(0, poolEnd_ - range_.from), lastEvent};
+    for (const auto& [link, spell] : openSpells_)
+        listener_->breakerSpellEnded(spell);
     for (LinkState& link : links) {
         link.callee->tally.requests += link.tally.attempts;
         link.tally.calls += link.tally.attempts;
@@ -41,19 +48,19 @@ void Recorder::guardSends(const Guard& guard, bool hedge) {
 LAB_RARE void Recorder::note(const Guard& guard, CallEvent event, Time from, Time until) {
     const UserRequest& request = *guard.caller.request;
     guard.link->tally.events.at(static_cast<std::size_t>(event)) += request.counted ? 1 : 0;
-    if (request.record != untraced && traceHasRoom(from))
-        trace_.notes.push_back({from, until, request.record, guard.parentSpan, guard.link->index, event});
+    if (request.record != untraced)
+        listener_->noted({from, until, request.key, guard.parentSpan, guard.link->index, event});
 }
 
 LAB_RARE void Recorder::breakerTurned(LinkState& link, Breaker::Turn turn, Time now) {
     if (turn == Breaker::Turn::Opened && range_.contains(now))
         ++link.tally.breakerOpenings;
-    if (const auto open = openSpells_.extract(link.index))
-        trace_.breakers[open.mapped()].ended = now;
-    if (turn == Breaker::Turn::Opened && tracing_) {
-        openSpells_[link.index] = trace_.breakers.size();
-        trace_.breakers.push_back({link.index, now, now + link.plan->policy.breakerOpenFor});
+    if (const auto open = openSpells_.extract(link.index)) {
+        open.mapped().ended = now;
+        listener_->breakerSpellEnded(open.mapped());
     }
+    if (turn == Breaker::Turn::Opened && listener_)
+        openSpells_[link.index] = {link.index, now, now + link.plan->policy.breakerOpenFor};
 }
 
 void Recorder::requestStuck(const Attempt& attempt) {
@@ -83,61 +90,53 @@ LAB_RARE void Recorder::timedOut(const Attempt& attempt, Ending ending) {
     tally.clipped += isClipped(ending) ? 1 : 0;
 }
 
-Span* Recorder::spanOf(const Attempt& attempt) {
-    return attempt.span == untraced ? nullptr : &trace_.spans[static_cast<std::size_t>(attempt.span)];
+LAB_RARE std::int32_t Recorder::traceRequest(UserRequest& request) {
+    request.answered = never;
+    return listener_->follows(recordOf(request)) ? requestsTraced_++ : untraced;
 }
 
-bool Recorder::traceHasRoom(Time now) {
-    if (tracing_ && trace_.spans.size() + trace_.notes.size() / 2 >= Trace::mostSpans) {
-        tracing_ = false;
-        trace_.fullAt = now;
-    }
-    return tracing_;
-}
-
-LAB_RARE std::int32_t Recorder::traceRequest(const UserRequest& request) {
-    if (!traceHasRoom(request.arrived))
-        return untraced;
-    trace_.requests.push_back(
-        {.arrived = request.arrived, .key = request.key, .traffic = static_cast<std::uint16_t>(request.traffic)});
-    return static_cast<std::int32_t>(trace_.requests.size() - 1);
-}
-
-LAB_RARE void Recorder::traceAnswer(const UserRequest& request, Time now) {
-    RequestRecord& record = trace_.requests[static_cast<std::size_t>(request.record)];
-    record.answered = now;
-    record.outcome = request.outcome;
+LAB_RARE void Recorder::tellRequest(const UserRequest& request) {
+    listener_->requestEnded(recordOf(request));
 }
 
 LAB_RARE void Recorder::traceAttempt(Attempt& attempt) {
-    attempt.span = untraced;
-    if (!traceHasRoom(attempt.sent))
+    const UserRequest& request = *attempt.caller.request;
+    if (request.record == untraced)
         return;
-    const Guard* guard = attempt.guard;
-    Span& span = trace_.spans.emplace_back();
-    span.sent = attempt.sent;
-    span.deadline = attempt.deadline;
-    span.request = attempt.caller.request->record;
-    span.link = attempt.link->index;
-    span.service = attempt.service->index;
-    if (guard) {
+    attempt.span = &openSpans_.take();
+    Span& span = *attempt.span;
+    span = {.sent = attempt.sent,
+            .deadline = attempt.deadline,
+            .requestArrived = request.arrived,
+            .request = request.key,
+            .id = attemptsTraced_++,
+            .traffic = static_cast<std::uint16_t>(request.traffic),
+            .link = attempt.link->index,
+            .service = attempt.service->index};
+    if (const Guard* guard = attempt.guard) {
         span.parent = guard->parentSpan;
         span.retry = guard->retry;
         span.hedge = guard->copies[1] == &attempt;
         span.deferred = guard->deferred;
     } else if (attempt.caller.depth > 0) {
-        span.parent = static_cast<const Attempt*>(attempt.caller.parent)->span;
+        span.parent = static_cast<const Attempt*>(attempt.caller.parent)->span->id;
     }
-    attempt.span = static_cast<std::int32_t>(trace_.spans.size() - 1);
+}
+
+LAB_RARE void Recorder::tellAttempt(Attempt& attempt) {
+    if (OpenSpan* span = std::exchange(attempt.span, nullptr)) {
+        listener_->attemptEnded(*span);
+        openSpans_.give(*span);
+    }
 }
 
 LAB_RARE void Recorder::traceStep(const Attempt& attempt, Time Span::* step, Time now) {
-    if (Span* span = spanOf(attempt))
+    if (Span* span = attempt.span)
         span->*step = now;
 }
 
 LAB_RARE void Recorder::traceCallee(const Attempt& attempt, Outcome outcome, Finish finish, Time now) {
-    Span* span = spanOf(attempt);
+    Span* span = attempt.span;
     if (!span)
         return;
     span->arrived = finish == Finish::Refused ? never : attempt.arrived;
@@ -151,8 +150,8 @@ LAB_RARE void Recorder::traceCallee(const Attempt& attempt, Outcome outcome, Fin
     span->finish = finish;
 }
 
-LAB_RARE void Recorder::watchCallerLeave(const Attempt& attempt, Ending ending, Time now) {
-    if (Span* span = spanOf(attempt)) {
+LAB_RARE void Recorder::watchCallerLeave(const Attempt& attempt, Ending ending, Time now) const {
+    if (Span* span = attempt.span) {
         span->left = now;
         span->ending = ending;
         span->incidents = attempt.incidents;

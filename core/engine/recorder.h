@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/arena.h"
 #include "core/engine/simulate.h"
 #include "core/engine/state.h"
 
@@ -8,23 +9,24 @@
 
 namespace lab::engine {
 
-/// Hears everything that the engine does. It always keeps the tallies, and keeps the trace when asked.
+/// Hears everything that the engine does. It always keeps the tallies, and tells the trace to a listener if there is
+/// one.
 class Recorder {
 public:
     Recorder(const RunOptions& options, Time duration)
         : range_(options.range), poolEnd_(std::min(options.range.until, duration)), duration_(duration),
-          callSamples_(options.callSamples), replyTimes_(options.replyTimes), tracing_(options.trace),
-          watching_(tracing_ || callSamples_ > 0) {}
+          callSamples_(options.callSamples), replyTimes_(options.replyTimes), listener_(options.listener),
+          watching_(listener_ || callSamples_ > 0) {}
 
     Run finish(std::span<TrafficState> traffics, std::span<ServiceState> services, std::span<LinkState> links,
                Time lastEvent);
 
     void userArrived(UserRequest& request) {
         request.counted = range_.contains(request.arrived);
-        request.record = tracing_ ? traceRequest(request) : untraced;
+        request.record = listener_ ? traceRequest(request) : untraced;
     }
 
-    void userAnswered(const UserRequest& request, Time now) {
+    void userAnswered(UserRequest& request, Time now) {
         if (request.counted) [[likely]] {
             TrafficTally& tally = request.source->traffic->tally;
             ++tally.outcomes[static_cast<std::size_t>(request.outcome)];
@@ -32,7 +34,12 @@ public:
                 tally.latencies.add(now - request.arrived);
         }
         if (request.record != untraced) [[unlikely]]
-            traceAnswer(request, now);
+            request.answered = now;
+    }
+
+    void requestOver(const UserRequest& request) {
+        if (request.record != untraced) [[unlikely]]
+            tellRequest(request);
     }
 
     static void guardStarted(const Guard& guard) { guard.link->tally.calls += guard.caller.request->counted ? 1 : 0; }
@@ -46,6 +53,11 @@ public:
         attempt.watched = watching_;
         if (watching_) [[unlikely]]
             traceAttempt(attempt);
+    }
+
+    void attemptOver(Attempt& attempt) {
+        if (attempt.watched) [[unlikely]]
+            tellAttempt(attempt);
     }
 
     void callerLeft(const Attempt& attempt, Ending ending, Time now) {
@@ -93,7 +105,7 @@ public:
 
     void committed(const Attempt& attempt, bool duplicate, Time now);
 
-    void mark(const Attempt& attempt, Time Span::* step, Time now) {
+    static void mark(const Attempt& attempt, Time Span::* step, Time now) {
         if (attempt.watched) [[unlikely]]
             traceStep(attempt, step, now);
     }
@@ -108,25 +120,26 @@ private:
         attempt.service->tally.wastedTime += static_cast<double>(std::max<Time>(0, wasted));
     }
 
-    Span* spanOf(const Attempt& attempt);
-    bool traceHasRoom(Time now);
-    std::int32_t traceRequest(const UserRequest& request);
-    void traceAnswer(const UserRequest& request, Time now);
+    std::int32_t traceRequest(UserRequest& request);
+    void tellRequest(const UserRequest& request);
+    void tellAttempt(Attempt& attempt);
     void traceAttempt(Attempt& attempt);
-    void traceStep(const Attempt& attempt, Time Span::* step, Time now);
-    void traceCallee(const Attempt& attempt, Outcome outcome, Finish finish, Time now);
-    void watchCallerLeave(const Attempt& attempt, Ending ending, Time now);
+    static void traceStep(const Attempt& attempt, Time Span::* step, Time now);
+    static void traceCallee(const Attempt& attempt, Outcome outcome, Finish finish, Time now);
+    void watchCallerLeave(const Attempt& attempt, Ending ending, Time now) const;
     static void timedOut(const Attempt& attempt, Ending ending);
 
-    Trace trace_;
     TimeRange range_;
     Time poolEnd_;
     Time duration_;
     std::int64_t callSamples_;
     bool replyTimes_;
-    bool tracing_;
+    TraceListener* listener_;
     bool watching_;
-    std::map<std::size_t, std::size_t> openSpells_;
+    std::int32_t requestsTraced_ = 0;
+    std::int32_t attemptsTraced_ = 0;
+    Arena<OpenSpan> openSpans_;
+    std::map<std::size_t, BreakerSpell> openSpells_; ///< By link.
 };
 
 } // namespace lab::engine

@@ -31,7 +31,7 @@ LAB_STAGE void Simulation::endInstantWork(Attempt& attempt) {
 }
 
 void Simulation::endWork(Attempt& attempt) {
-    recorder_.mark(attempt, &Span::workEnded, now_);
+    Recorder::mark(attempt, &Span::workEnded, now_);
     attempt.stage = Attempt::Stage::Calling;
     if (attempt.wasHitBy(IncidentKind::Errors)) [[unlikely]]
         finishEarly(attempt, Outcome::Failed, Finish::Error);

@@ -2,33 +2,36 @@
 
 #include "core/scenario/input_error.h"
 #include "core/scenario/stated_limits.h"
-#include "core/scenario/text.h"
-
-#include <fmt/format.h>
 
 namespace lab::engine {
 
-Simulation::Simulation(const World& world, const Graph& graph, const RunOptions& options)
-    : graph_(graph), cancel_(options.cancel), system_(world.system), recorder_(options, world.system.duration),
-      traffics_(graph.traffics.size()), services_(graph.services.size()), links_(graph.links.size()) {
+Simulation::Simulation(const World& world, const Graph& graph, const RunOptions& options, SupervisedRun& supervised)
+    : graph_(graph), stopsAtBacklog_(options.stopsAtBacklog), system_(world.system),
+      recorder_(options, world.system.duration), traffics_(graph.traffics.size()), services_(graph.services.size()),
+      links_(graph.links.size()), watchdog_(system_, graph, traffics_, links_, supervised) {
     planAll(world);
 }
 
 Run Simulation::run() {
     // Any duration can be added to a clock below this without overflow.
     constexpr Time endOfTime = Time{1} << 62U;
+    bool settingsChanged = false;
     for (const Moment& moment : moments_) {
+        watchdog_.beginStretch({now_, moment.at}, std::exchange(settingsChanged, moment.change != nullptr));
         runUntil(moment.at);
         now_ = moment.at;
         reach(moment);
         // A moment can move every alarm, and count no step.
         keepHouse();
     }
+    watchdog_.beginStretch({now_, endOfTime}, settingsChanged);
     runUntil(endOfTime);
     if (queue_.next().alarm != never)
         throw InputError("the run would go on past the limit of 146 simulated years");
     countUnfinished();
-    return recorder_.finish(traffics_, services_, links_, lastEvent_);
+    Run run = recorder_.finish(traffics_, services_, links_, lastEvent_);
+    run.stoppedEarly = stoppedEarly_;
+    return run;
 }
 
 LAB_STAGE void Simulation::runUntil(Time end) {
@@ -52,25 +55,39 @@ LAB_STAGE void Simulation::runUntil(Time end) {
         lastEvent_ = now_;
 }
 
-std::uint64_t Simulation::countStep(std::uint64_t& steps) {
-    if (++steps % 4096 == 0) [[unlikely]]
+std::uint64_t Simulation::countStep(Sleeper::Kind kind, const UserRequest& request) {
+    std::uint64_t& steps = kind == Sleeper::Kind::Attempt ? attemptSteps_ : guardSteps_;
+    if (++steps % Watchdog::stepsPerLook == 0) [[unlikely]] {
+        watchdog_.sawStep(kind, request);
         keepHouse();
+    }
     return steps;
 }
 
 LAB_RARE void Simulation::keepHouse() {
-    throwIfCancelled(cancel_);
     queue_.tidy();
     arrivals_.tidy();
-    const auto refuse = [&](const std::string& limit) {
-        throw InputError(
-            fmt::format("at {} the run passed the limit of {}; shorten it, or lower its traffic or retries",
-                        describeDuration(now_), limit));
-    };
-    if (std::max(attemptSteps_, guardSteps_) > limits::attempts)
-        refuse(formatCount(limits::attempts) + " attempts");
-    if (std::max(attempts_.capacity(), guards_.capacity()) > limits::inFlight)
-        refuse(formatCount(limits::inFlight) + " attempts in flight at once");
+    watchdog_.check({now_, std::max(attemptSteps_, guardSteps_), std::max(attempts_.capacity(), guards_.capacity()),
+                     requests_.capacity()});
+    if (stopsAtBacklog_ && !stoppedEarly_)
+        stopArrivalsAtBacklog();
+}
+
+void Simulation::stopArrivalsAtBacklog() {
+    constexpr std::int64_t mostQueued = 20'000;
+    constexpr std::size_t mostInFlight = limits::inFlight / 8;
+    std::int64_t queued = 0;
+    for (const ServiceState& service : services_)
+        queued += service.firstPool->queued * std::ssize(service.pools);
+    if (queued <= mostQueued && attempts_.capacity() <= mostInFlight)
+        return;
+    stoppedEarly_ = true;
+    for (TrafficState& traffic : traffics_) {
+        traffic.end = now_;
+        arrivals_.cancel(traffic.stream);
+        for (Source& user : traffic.users)
+            arrivals_.cancel(user);
+    }
 }
 
 LAB_RARE void Simulation::countUnfinished() {
@@ -80,10 +97,13 @@ LAB_RARE void Simulation::countUnfinished() {
     for (const Guard* guard :
          guards_.select([](const Guard& each) { return each.state == Guard::State::Waiting && each.deferred; }))
         recorder_.note(*guard, CallEvent::DeferredFailed, never, never);
+    for (Attempt* attempt : attempts_.select([](const Attempt& each) { return each.span != nullptr; }))
+        recorder_.attemptOver(*attempt);
     for (UserRequest* request : requests_.select([](const UserRequest& each) { return each.holds > 0; })) {
         if (request->outcome == Outcome::Stuck)
             recorder_.userAnswered(*request, never);
         countOrphans(*request);
+        recorder_.requestOver(*request);
     }
     for (ServiceState& service : services_)
         for (Pool& pool : service.pools) {

@@ -3,6 +3,7 @@
 #include "core/engine/arena.h"
 #include "core/engine/look_ahead.h"
 #include "core/engine/recorder.h"
+#include "core/engine/watchdog.h"
 
 namespace lab::engine {
 
@@ -12,14 +13,15 @@ namespace lab::engine {
 /// flow back up through a line that is emptied after each event, so no function is re-entered for the same request.
 class Simulation {
 public:
-    Simulation(const World& world, const Graph& graph, const RunOptions& options);
+    Simulation(const World& world, const Graph& graph, const RunOptions& options, SupervisedRun& supervised);
     Run run();
 
 private:
     // simulation.cpp: the clock.
     void runUntil(Time end);
-    std::uint64_t countStep(std::uint64_t& steps);
+    std::uint64_t countStep(Sleeper::Kind kind, const UserRequest& request);
     void keepHouse();
+    void stopArrivalsAtBacklog();
     void countUnfinished();
 
     // changes.cpp: settings become plans, at the start and at each timed change.
@@ -130,7 +132,8 @@ private:
     void flushCaches();
 
     const Graph& graph_;
-    const CancelFlag* cancel_;
+    bool stopsAtBacklog_;
+    bool stoppedEarly_ = false;
     System system_;
     Recorder recorder_;
     EventQueue queue_;
@@ -146,6 +149,7 @@ private:
     std::vector<TrafficState> traffics_;
     std::vector<ServiceState> services_;
     std::vector<LinkState> links_;
+    Watchdog watchdog_;
     std::vector<Moment> moments_;
     std::deque<CallPlan> callPlans_;
     std::deque<ServicePlan> servicePlans_;

@@ -9,6 +9,7 @@
 #include "core/engine/defences/retry_budget.h"
 #include "core/engine/event_queue.h"
 #include "core/engine/run.h"
+#include "core/engine/trace.h"
 
 #include <boost/container/small_vector.hpp>
 #include <memory>
@@ -126,6 +127,7 @@ struct TrafficState {
     TrafficTally tally;
     RouteStep entry;
     std::uint16_t index = 0;
+    std::int64_t sent = 0;
     Time end = 0;
     Time rampFrom = 0;
     double surge = 1;
@@ -147,6 +149,7 @@ struct UserRequest : Sleeper {
     UserRequest* next = nullptr;
     Source* source = nullptr;
     Time arrived = 0;
+    Time answered = never; ///< Kept only if it is traced.
     Key key = 0;
     std::size_t traffic = 0;
     std::int32_t record = untraced;
@@ -221,6 +224,10 @@ struct Guard : Call {
     Key key(bool hedge) const { return keyOf(parentKey, salt + std::uint64_t{2} * retry + (hedge ? 1 : 0)); }
 };
 
+struct OpenSpan : Span {
+    OpenSpan* next = nullptr;
+};
+
 struct Attempt : Call {
     /// The callee's side. Knocking is a second try at a full pool, later in the same instant. From Working to Leaked it
     /// holds a slot.
@@ -247,7 +254,6 @@ struct Attempt : Call {
     bool degraded = false;
     Ending timer = Ending::StillWaiting; ///< Which of the caller's timers rings at timerAt.
     bool counted = false;
-    std::int32_t span = untraced;
     Wait wait = Wait::Gone;
     bool knocksLast = false; ///< A timeout set it off, so it knocks after the instant's other timeouts.
     bool adopted = false;    ///< It has no guard, and a bulkhead that came later counts it.
@@ -273,6 +279,7 @@ struct Attempt : Call {
     Time leakedAt = 0;
     Time trickleTime = 0;
     Time trickleGap = 0;
+    OpenSpan* span = nullptr; ///< Only if it is traced.
 
     bool callerWaits() const { return wait == Wait::Waiting; }
     bool wasHitBy(IncidentKind incident) const { return (incidents & Span::bitOf(incident)) != 0; }

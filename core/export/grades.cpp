@@ -18,15 +18,15 @@ struct Marked {
     std::map<std::string, std::string> answers;
 };
 
-Marked mark(const std::string& file, const GradeSources& sources, HealthyDays& days) {
+Marked mark(const std::string& file, const GradeSources& sources, HealthyDays& days, Supervisor* supervisor) {
     Marked marked;
     try {
         const ScenarioFile work = readScenario(sources.text(file));
         if (work.coursework.lesson.empty())
             throw InputError("it was not saved from a lesson");
         marked.answers = work.coursework.answers;
-        marked.lesson = &sources.lesson(work.coursework.lesson);
-        marked.points = markRubric(*marked.lesson, work, days);
+        marked.lesson = &sources.lesson(work.coursework);
+        marked.points = markRubric(*marked.lesson, work, days, supervisor);
         if (const std::optional<std::string> changed = findTampering(*marked.lesson, work))
             marked.status =
                 fmt::format("tampered: {} differs from the lesson; marked on the lesson's own world", *changed);
@@ -42,7 +42,7 @@ Grades grade(const std::vector<std::string>& files, const GradeSources& sources,
     HealthyDays days;
     std::vector<Marked> all(files.size());
     forEachInParallel(files.size(), workers,
-                      [&](std::size_t index) { all[index] = mark(files[index], sources, days); });
+                      [&](std::size_t index) { all[index] = mark(files[index], sources, days, workers.supervisor); });
 
     std::size_t mostPoints = 0;
     std::vector<std::string> questions;

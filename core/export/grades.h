@@ -13,7 +13,7 @@ struct Grades {
 /// Both may throw an InputError, and are called from several threads.
 struct GradeSources {
     std::function<std::string(const std::string& file)> text;
-    std::function<const Lesson&(const std::string& name)> lesson;
+    std::function<const Lesson&(const Coursework& work)> lesson;
 };
 
 /// One row for each file. A broken or tampered one says so in its row, and never stops the rest.

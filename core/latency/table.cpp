@@ -125,7 +125,7 @@ public:
             result_.notes.push_back(fmt::format("Totals and averages were left out, in {} of the rows.", count));
         if (const std::vector<std::string> marks = marks_.unknown(); !marks.empty())
             result_.notes.push_back(fmt::format("Rows marked {} do not say that they failed, and count as successes.",
-                                                listed(marks, "or")));
+                                                listedBriefly(marks, "or")));
         if (blanks_ > 0)
             result_.notes.push_back(
                 fmt::format("The latency is missing in {} of the rows, which were left out.", blanks_));
@@ -246,22 +246,30 @@ private:
     bool added_ = false;
 };
 
-/// A list pasted on one line, "12, 15, 18", becomes one number to a line.
-void unfoldSingleLine(std::string& text) {
-    const std::string line(trimmed(text));
+/// A list pasted on one line, "12, 15, 18", becomes one number to a line. Gives the rest of the text, treated alike.
+TextSource unfoldSingleLine(std::string& head, const TextSource& rest) {
+    const std::string_view line = trimmed(head);
     if (line.find_first_not_of("0123456789.,; \t") != std::string::npos)
-        return;
+        return rest;
     const bool commasSeparate = line.find_first_of("; \t") == std::string::npos && std::ranges::count(line, ',') > 1;
-    text = replaced(line, commasSeparate ? "," : ", ", "\n");
-    std::ranges::replace_if(text, [](char letter) { return letter == ' ' || letter == ';' || letter == '\t'; }, '\n');
+    const auto unfold = [commasSeparate, rest](std::string piece) {
+        // What a comma means depends on what follows it.
+        for (std::string more; piece.ends_with(',') && !(more = rest()).empty();)
+            piece += more;
+        piece = replaced(std::move(piece), commasSeparate ? "," : ", ", "\n");
+        std::ranges::replace_if(
+            piece, [](char letter) { return letter == ' ' || letter == ';' || letter == '\t'; }, '\n');
+        return piece;
+    };
+    head = unfold(std::move(head));
+    return [unfold, rest] { return unfold(rest()); };
 }
 
 } // namespace
 
-void readTable(std::string head, const TextSource& rest, Measurement& result) {
+void readTable(std::string head, const TextSource& source, Measurement& result) {
     constexpr std::size_t sampleBytes = 200'000;
-    if (head.size() < sampleBytes)
-        unfoldSingleLine(head);
+    const TextSource rest = unfoldSingleLine(head, source);
     const std::size_t sampleEnd =
         head.size() < sampleBytes ? head.size() : std::min(head.find_last_of("\r\n", sampleBytes), sampleBytes);
     const TableLayout layout(std::string_view(head).substr(0, sampleEnd));

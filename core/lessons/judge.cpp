@@ -185,9 +185,9 @@ bool isAboutAnswers(const Condition& condition) {
 
 } // namespace
 
-Judge::Judge(const Lesson& judged, ScenarioFile staged, HealthyDays& days, const CancelFlag* cancel)
+Judge::Judge(const Lesson& judged, ScenarioFile staged, HealthyDays& days, Supervisor* supervisor)
     : lesson(judged), work(std::move(staged)), graph(work.scenario), after(work.scenario.finalAfter()), days_(days),
-      cancel_(cancel) {}
+      supervisor_(supervisor) {}
 
 const Run& Judge::run(Day day, std::size_t seed) {
     if (const auto known = runs_.find({day, seed}); known != runs_.end())
@@ -195,11 +195,11 @@ const Run& Judge::run(Day day, std::size_t seed) {
     World world = (day == Day::Healthy ? work.scenario.healthy() : work.scenario)
                       .world(day == Day::Before ? Side::Before : Side::After);
     world.system.seed += static_cast<std::int64_t>(seed);
-    return runs_[{day, seed}] = simulate(world, graph, {.cancel = cancel_});
+    return runs_[{day, seed}] = simulate(world, graph, {.supervisor = supervisor_});
 }
 
 const Evidence& Judge::evidence() {
-    return evidence_ ? *evidence_ : evidence_.emplace(after, days_, cancel_);
+    return evidence_ ? *evidence_ : evidence_.emplace(after, days_, supervisor_);
 }
 
 double Judge::valueOf(const Term& term, std::size_t seed) {

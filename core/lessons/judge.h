@@ -11,7 +11,7 @@ public:
     /// A condition on a run has to hold on this many seeds, so that luck cannot meet it.
     static constexpr std::size_t seeds = 5;
 
-    Judge(const Lesson& judged, ScenarioFile staged, HealthyDays& days, const CancelFlag* cancel = nullptr);
+    Judge(const Lesson& judged, ScenarioFile staged, HealthyDays& days, Supervisor* supervisor = nullptr);
 
     bool holds(const std::vector<Condition>& conditions);
     /// A goal about the simulation also needs the timeouts to spare healthy calls.
@@ -30,14 +30,14 @@ public:
     const Graph graph;
     const System after;
 
-    std::shared_ptr<const HealthyDay> healthyDay() { return days_.unlimited(after, cancel_); }
-    std::shared_ptr<const HealthyDay> limitedDay() { return days_.limited(after, cancel_); }
+    std::shared_ptr<const HealthyDay> healthyDay() { return days_.unlimited(after, supervisor_); }
+    std::shared_ptr<const HealthyDay> limitedDay() { return days_.limited(after, supervisor_); }
 
     double valueOf(const Term& term, std::size_t seed);
 
 private:
     HealthyDays& days_;
-    const CancelFlag* cancel_;
+    Supervisor* supervisor_;
     std::map<std::pair<Day, std::size_t>, Run> runs_;
     std::optional<Evidence> evidence_;
 };

@@ -1,5 +1,6 @@
 #include "core/lessons/lesson.h"
 
+#include "core/engine/random.h"
 #include "core/lessons/judge.h"
 #include "core/lessons/staging.h"
 #include "core/scenario/edits.h"
@@ -213,6 +214,10 @@ std::vector<Address> Lesson::defences() const {
 
 Lesson readLesson(std::string_view text, const ScenarioLookup& builtIn) {
     return LessonReader(text, builtIn).read();
+}
+
+std::string editionOf(std::string_view text) {
+    return fmt::format("{:012x}", keyOf(replaced(std::string(trimmed(text)), "\r", "")) >> 16U);
 }
 
 bool looksLikeLesson(std::string_view text) {

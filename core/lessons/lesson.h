@@ -47,6 +47,7 @@ struct Step {
 
 struct Lesson {
     std::string name;
+    std::string edition; ///< Tells apart files that share a name. Empty for a built-in lesson.
     std::string title;
     std::string about;
     ScenarioFile world; ///< With no After: that is the student's.
@@ -63,6 +64,9 @@ struct Lesson {
 using ScenarioLookup = std::function<std::string(const std::string& name)>;
 
 Lesson readLesson(std::string_view text, const ScenarioLookup& builtIn);
+/// The same for the same text, whatever its line endings.
+std::string editionOf(std::string_view text);
+
 /// Tells a lesson from a scenario, since both are TOML.
 bool looksLikeLesson(std::string_view text);
 

@@ -10,8 +10,8 @@ bool Progress::isDone() const {
     return std::ranges::all_of(goals, &Verdict::met);
 }
 
-Progress progressOf(const Lesson& lesson, const ScenarioFile& work, HealthyDays& days, const CancelFlag* cancel) {
-    Judge judge(lesson, work, days, cancel);
+Progress progressOf(const Lesson& lesson, const ScenarioFile& work, HealthyDays& days, Supervisor* supervisor) {
+    Judge judge(lesson, work, days, supervisor);
     Progress progress;
     progress.step = stepOf(lesson, work);
     const Step& step = lesson.steps[progress.step];
@@ -40,17 +40,17 @@ Progress progressOf(const Lesson& lesson, const ScenarioFile& work, HealthyDays&
     if (const auto cut = step.controls.empty() ? std::nullopt : judge.healthyCallsCut())
         progress.warnings.push_back(*cut);
     if (progress.step + 1 == lesson.steps.size())
-        progress.rubric = markRubric(lesson, work, days, cancel);
+        progress.rubric = markRubric(lesson, work, days, supervisor);
     return progress;
 }
 
 std::vector<Verdict> markRubric(const Lesson& lesson, const ScenarioFile& work, HealthyDays& days,
-                                const CancelFlag* cancel) {
+                                Supervisor* supervisor) {
     std::map<std::size_t, Judge> judges;
     std::vector<Verdict> verdicts;
     for (const Goal& point : lesson.rubric) {
         if (!judges.contains(point.step))
-            judges.try_emplace(point.step, lesson, restage(lesson, point.step, work), days, cancel);
+            judges.try_emplace(point.step, lesson, restage(lesson, point.step, work), days, supervisor);
         Judge& judge = judges.at(point.step);
         verdicts.push_back({judge.fill(point.text), judge.isMet(point)});
     }

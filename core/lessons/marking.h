@@ -26,9 +26,9 @@ struct Progress {
 };
 
 Progress progressOf(const Lesson& lesson, const ScenarioFile& work, HealthyDays& days,
-                    const CancelFlag* cancel = nullptr);
+                    Supervisor* supervisor = nullptr);
 /// Each point is judged on the lesson's own world, whatever the file says that the world is.
 std::vector<Verdict> markRubric(const Lesson& lesson, const ScenarioFile& work, HealthyDays& days,
-                                const CancelFlag* cancel = nullptr);
+                                Supervisor* supervisor = nullptr);
 
 } // namespace lab

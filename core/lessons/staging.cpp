@@ -112,6 +112,7 @@ ScenarioFile build(const Lesson& lesson, std::size_t index, const ScenarioFile& 
             if (std::ranges::count(step.controls, address) > 0)
                 staged = withSettingFrom(staged, std::max<Time>(1, change.at), address, value);
     }
+    coursework.edition = lesson.edition;
     coursework.step = static_cast<std::int64_t>(index) + 1;
     coursework.furthest = std::max(coursework.furthest, coursework.step);
     return withCoursework(staged, coursework);

@@ -185,6 +185,8 @@ ScenarioFile withCoursework(const ScenarioFile& file, const Coursework& coursewo
     text.remove({"lesson"});
     if (!coursework.lesson.empty()) {
         text.set({"lesson", "name"}, quotedText(coursework.lesson));
+        if (!coursework.edition.empty())
+            text.set({"lesson", "edition"}, quotedText(coursework.edition));
         text.set({"lesson", "step"}, std::to_string(coursework.step));
         text.set({"lesson", "furthest"}, std::to_string(coursework.furthest));
         for (const auto& [key, answer] : coursework.answers)

@@ -99,15 +99,19 @@ std::vector<std::string> servicesReached(const System& system, const std::string
     return order;
 }
 
-std::map<Link, double> crossingsPerRequest(const System& system, const std::string& traffic) {
-    const std::string& entry = system.traffics.at(traffic).to;
-    std::map<Link, double> crossings{{{traffic, entry}, 1}};
-    std::map<std::string, double> visits{{entry, 1}};
+std::map<Link, double> crossingsPerRequest(const System& system, const std::string& traffic,
+                                           double (*attemptsOf)(const CallPolicy&)) {
+    std::map<Link, double> crossings;
+    std::map<std::string, double> visits{{traffic, 1}};
+    const auto cross = [&](const Link& link) {
+        const double attempts = visits[link.caller] * (attemptsOf ? attemptsOf(system.policy(link)) : 1);
+        crossings[link] += attempts;
+        visits[link.callee] += attempts;
+    };
+    cross({traffic, system.traffics.at(traffic).to});
     for (const std::string& service : servicesReached(system, traffic))
-        for (const std::string& callee : calleesOf(system.route(traffic, service))) {
-            crossings[{service, callee}] += visits[service];
-            visits[callee] += visits[service];
-        }
+        for (const std::string& callee : calleesOf(system.route(traffic, service)))
+            cross({service, callee});
     return crossings;
 }
 

@@ -28,8 +28,10 @@ struct Graph {
 
 /// The services that a traffic reaches, each after all of its callers.
 std::vector<std::string> servicesReached(const System& system, const std::string& traffic);
-/// How often one request of the traffic crosses each link when nothing fails.
-std::map<Link, double> crossingsPerRequest(const System& system, const std::string& traffic);
+/// How often one request of the traffic crosses each link when nothing fails, or else when each call makes `attemptsOf`
+/// attempts.
+std::map<Link, double> crossingsPerRequest(const System& system, const std::string& traffic,
+                                           double (*attemptsOf)(const CallPolicy&) = nullptr);
 std::vector<std::string> calleesOf(const Route& route);
 
 /// The time that a route's calls take, one step after another. Nothing waits for a deferred one.

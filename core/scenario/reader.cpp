@@ -1,5 +1,6 @@
 #include "core/scenario/reader.h"
 
+#include "core/scenario/outline.h"
 #include "core/scenario/stated_limits.h"
 #include "core/scenario/text.h"
 #include "core/scenario/toml_values.h"
@@ -151,9 +152,10 @@ private:
     }
 
     void readCoursework(const toml::node& node) {
-        const Record record(node, {"lesson"}, {"name", "step", "furthest", "answers"});
+        const Record record(node, {"lesson"}, {"name", "edition", "step", "furthest", "answers"});
         Coursework& work = file_.coursework;
         work.lesson = record.required("name", readText);
+        work.edition = record.optional("edition", readText);
         const auto stepNumber = [](const toml::node& number) {
             return static_cast<std::int64_t>(std::clamp(readNumber(number), 0.0, 1e6));
         };
@@ -215,6 +217,23 @@ private:
 
 ScenarioFile readScenario(std::string text) {
     return Reader(std::move(text)).read();
+}
+
+bool startsLikeScenario(std::string_view text) {
+    bool startsLine = true;
+    int depth = 0;
+    for (Token token = nextToken(text, 0); token.kind != Token::Kind::End; token = nextToken(text, token.span.end)) {
+        const std::string_view word = token.span.in(text);
+        const bool blank = token.kind == Token::Kind::Newline || token.kind == Token::Kind::Comment;
+        if (startsLine && !blank && depth == 0) {
+            const std::string_view next = nextToken(text, token.span.end).span.in(text);
+            if (word == "format" || (next != "=" && next != "."))
+                return word == "format" && next == "=";
+        }
+        depth += word == "[" || word == "{" ? 1 : word == "]" || word == "}" ? -1 : 0;
+        startsLine = blank;
+    }
+    return false;
 }
 
 } // namespace lab

@@ -62,6 +62,7 @@ struct Coursework {
     std::int64_t step = 0; ///< Counted from 1.
     std::int64_t furthest = 0;
     std::map<std::string, std::string> answers{};
+    std::string edition{}; ///< Of the lesson. Empty for a built-in one.
     bool operator==(const Coursework&) const = default;
 };
 

@@ -17,8 +17,14 @@ inline constexpr std::size_t incidents = 1'000;
 inline constexpr std::size_t changes = 1'000;
 inline constexpr std::size_t quantiles = 1'000;
 inline constexpr std::int64_t attempts = 200'000'000;
-inline constexpr std::size_t inFlight = 4'000'000;
+inline constexpr std::size_t inFlight = 2'000'000;
+inline constexpr std::int64_t users = 2'000'000;
+inline constexpr std::size_t cacheEntries = 4'000'000;
+/// Retries and hedges may add this many attempts freely. Past it they may multiply a run's attempts only so far.
+inline constexpr std::int64_t freeRepeats = 10'000'000;
+inline constexpr std::int64_t amplification = 1'000;
 inline constexpr std::size_t sweepRuns = 100'000;
+inline constexpr std::size_t sweepFigures = 2'500'000;
 inline constexpr std::size_t latencyFileBytes = 2'000'000'000;
 
 } // namespace lab::limits

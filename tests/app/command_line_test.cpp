@@ -1,3 +1,4 @@
+#include "core/scenario/text.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
@@ -49,6 +50,48 @@ private slots:
     void theBytesAreTheSameInAnyLocale() {
         const QStringList arguments{"run", "mercado-finale", "--all", "--format", "csv"};
         QCOMPARE(runProgram(arguments, {"LC_ALL=de_DE.UTF-8"}).output, runProgram(arguments, {"LC_ALL=C"}).output);
+    }
+
+    void aDecimalCommaIsGivenOnRequest() {
+        LAB_CONTAINS(runProgram({"run", "mercado", "--format", "csv", "--decimal", "comma"}).output,
+                     "browse;success_rate;%;37,1260;100;");
+    }
+
+    void completesVerbsOptionsAndNames() {
+        const auto offered = [](const QStringList& words) {
+            return asQString(runProgram(QStringList{"complete", "--"} + words).output).split('\n', Qt::SkipEmptyParts);
+        };
+        QVERIFY(offered({""}).contains("sweep") && offered({""}).contains("mercado") &&
+                !offered({""}).contains("complete"));
+        QVERIFY(offered({"run", "--"}).contains("--seeds"));
+        QVERIFY(offered({"run", "--all", "m"}).contains("mercado"));
+        QCOMPARE(offered({"run", "mercado", "--format", ""}), (QStringList{"table", "csv", "json"}));
+        QCOMPARE(offered({"grade", ""}) + offered({"run", "-o", ""}), QStringList());
+    }
+
+    void aLongLineIsReadOrGetsAShortMessage() {
+        const QString file = folder_.filePath("line.txt");
+        for (const char* separator : {",", ", ", " "}) {
+            writeFile(file, joined(std::vector<std::string>(60'000, "12.5"), separator));
+            QCOMPARE(json(runProgram({"latency", file, "--unit", "ms", "--format", "json"}))["count"].toInt(), 60'000);
+        }
+        writeFile(file, "format = 1\nduration = \"" + std::string(100'000, 'x') + "\"");
+        const QString errors = runProgram({"run", file}).errors;
+        QVERIFY(errors.size() < 1000 && errors.contains("is not a duration"));
+    }
+
+    void aReportSaysThatItsWorldWasEdited() {
+        const QString work = LAB_SOURCE_DIR "/tests/data/format-1-hand-in.toml";
+        const QString edited = folder_.filePath("edited.toml");
+        const QString report = folder_.filePath("edited.md");
+        runProgram({"report", work, "-o", report});
+        QCOMPARE(contentsOf(report).find("not the lesson's world"), std::string::npos);
+        for (const auto& [from, to] : {std::pair("threads = 8", "threads = 80"),
+                                       {"[traffic.browse]", "[traffic.browse]\nroute.catalog = [\"payments\"]"}}) {
+            writeFile(edited, replaced(contentsOf(work), from, to));
+            runProgram({"report", edited, "-o", report});
+            QVERIFY2(contentsOf(report).find("not the lesson's world") < 200, to);
+        }
     }
 
     void badInputGivesOneMessageAndLeavesFilesAlone() {

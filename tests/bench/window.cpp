@@ -71,7 +71,7 @@ void measureDragDuringSweep(Counters& counters) {
     WindowDriver lab("mercado-live");
     BackgroundTask background(BackgroundTask::Urgency::Spare);
     background.start([scenario = test::builtIn("retry-storm").scenario](const BackgroundTask::Context& context) {
-        runSweep({.scenario = scenario, .seeds = 100'000}, {0, context.cancel()});
+        runSweep({.scenario = scenario, .seeds = 100'000}, {0, context.supervisor()});
     });
     measureDrag(lab, counters);
 }

@@ -1,3 +1,4 @@
+#include "core/analysis/replay/kept_trace.h"
 #include "core/analysis/worst_case.h"
 #include "core/scenario/edits.h"
 #include "core/scenario/reader.h"
@@ -36,11 +37,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         withSettingFrom(withAfterPinned(file), second, addressOf(graph.links.front(), "read_timeout"), second);
         const World world = file.scenario.world(Side::After);
         budgetOf(world.system, graph.traffics.front(), nullptr);
-        // Already cancelled, a run stops at its first look at the flag, a few thousand attempts in.
-        const CancelFlag cancelled = true;
+        // A full trace ends the run, a few thousand attempts in.
+        TraceKeeper keeper(5000);
         try {
-            simulate(world, graph, {.trace = true, .cancel = &cancelled});
-        } catch (const Cancelled&) {
+            simulate(world, graph, {.listener = &keeper});
+        } catch (const TraceKeeper::TooLarge&) {
             return;
         }
     });

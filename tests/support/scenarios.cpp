@@ -56,10 +56,15 @@ view.sliders = ["call.s0.s1.read_timeout"]
     return text;
 }
 
+TracedRun::TracedRun(const World& world, const Graph& graph, TimeRange range) {
+    TraceKeeper keeper;
+    Run::operator=(simulate(world, graph, {.range = range, .listener = &keeper}));
+    trace = std::move(keeper.trace);
+}
+
 Worlds::Worlds(const ScenarioFile& file, TimeRange range)
-    : scenario(file.scenario), graph(scenario),
-      beforeRun(simulate(scenario.world(Side::Before), graph, {.range = range, .trace = true})),
-      afterRun(simulate(scenario.world(Side::After), graph, {.range = range, .trace = true})) {}
+    : scenario(file.scenario), graph(scenario), beforeRun(scenario.world(Side::Before), graph, range),
+      afterRun(scenario.world(Side::After), graph, range) {}
 
 double Worlds::before(const std::string& subject, const std::string& metric) const {
     return probeOf(graph, subject, metric).read(beforeRun).value_or(std::nan(""));

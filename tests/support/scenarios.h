@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/analysis/metrics.h"
+#include "core/analysis/replay/kept_trace.h"
+#include "core/engine/simulate.h"
 #include "core/scenario/scenario.h"
 
 namespace lab::test {
@@ -13,6 +15,12 @@ ScenarioFile twoTiers(const std::string& more, const std::vector<std::string>& a
 /// A tree of services below one entry, each calling up to `fanOut` others, with a slow incident on the last.
 std::string treeOfServices(int services, int fanOut, int seconds, int rate);
 
+struct TracedRun : Run {
+    TracedRun(const World& world, const Graph& graph, TimeRange range = {});
+
+    Trace trace;
+};
+
 /// Both worlds, run and traced.
 struct Worlds {
     explicit Worlds(const ScenarioFile& file, TimeRange range = {});
@@ -23,8 +31,8 @@ struct Worlds {
 
     Scenario scenario;
     Graph graph;
-    Run beforeRun;
-    Run afterRun;
+    TracedRun beforeRun;
+    TracedRun afterRun;
 };
 
 } // namespace lab::test

@@ -14,6 +14,7 @@ namespace lab::test {
 PrivateDesktop::PrivateDesktop() {
     for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
         qputenv(variable, home_.path().toUtf8());
+    QLocale::setDefault(QLocale::c());
     qputenv("QT_QPA_PLATFORM", qEnvironmentVariable("LAB_TEST_PLATFORM", "offscreen").toUtf8());
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
 }

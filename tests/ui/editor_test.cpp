@@ -116,7 +116,7 @@ private slots:
         lab.type("traffic.checkout.deadline", "2s");
         WindowDriver::withAnswer("Keep mine", [&] { writeFile(path, replaced(contentsOf(path), "400ms", "500ms")); });
         QCOMPARE(lab.afterValue("traffic.checkout.deadline"), Value(2 * second));
-        lab.trigger("save");
+        WindowDriver::withAnswer("Replace", [&] { lab.trigger("save"); });
         QVERIFY(!lab.session.document.isModified() && QFile::remove(path));
         QTRY_VERIFY(lab.session.document.isModified());
     }
@@ -129,9 +129,9 @@ private slots:
         const QJsonObject saved{{"path", path}, {"text", asQString(text)}};
         for (const int age : {-60, 60}) {
             writeFile(folder.filePath("copy.json"), QJsonDocument(saved).toJson().toStdString());
-            Document document;
-            Recovery(document).restore({folder.filePath("copy.json"), {}, QDateTime::currentDateTime().addSecs(age)});
-            QCOMPARE(document.path(), age > 0 ? path : QString());
+            Session session;
+            Recovery(session).restore({folder.filePath("copy.json"), {}, QDateTime::currentDateTime().addSecs(age)});
+            QCOMPARE(session.document.path(), age > 0 ? path : QString());
         }
     }
 

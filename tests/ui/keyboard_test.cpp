@@ -109,10 +109,10 @@ private slots:
         lab.press(Qt::Key_Home, Qt::ControlModifier);
 
         openView(lab, 4);
-        const Time slowest = lab.session.results()->followed.value_or(RequestRecord()).arrived;
+        const Time slowest = lab.session.results()->followed->request.arrived;
         QVERIFY(tabTo(lab, "earlier request"));
         lab.press(Qt::Key_Space);
-        QVERIFY(lab.session.results()->followed.value_or(RequestRecord()).arrived < slowest);
+        QVERIFY(lab.session.results()->followed->request.arrived < slowest);
 
         openView(lab, 6);
         QVERIFY(tabTo(lab, "fix missing_timeout"));

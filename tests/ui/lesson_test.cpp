@@ -58,7 +58,7 @@ private slots:
         QVERIFY(isDone(lab));
 
         lab.click("next");
-        QCOMPARE(lab.session.results()->followed.value_or(RequestRecord()).arrived, 3055 * millisecond);
+        QCOMPARE(lab.session.results()->followed->request.arrived, 3055 * millisecond);
         lab.choose("service.orders.budget", "clip_read");
         LAB_CONTAINS(lab.find<QLabel>("explanation").text(), "fell from 1340 ms to 1200 ms");
 

@@ -146,6 +146,16 @@ private slots:
         QCOMPARE(lab.figure(Side::After, "browse", "success_rate"), 100);
     }
 
+    void exportsWhatTheLocalesSpreadsheetsExpect() {
+        const WindowDriver lab("mercado");
+        QLocale::setDefault(QLocale::German);
+        const auto restore = qScopeGuard([] { QLocale::setDefault(QLocale::c()); });
+        lab.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+        LAB_CONTAINS(QApplication::clipboard()->text(), "\t37,1260\t100");
+        QCOMPARE(contentsOf(lab.withFileDialog("table.csv", [&] { lab.click("export csv"); })),
+                 runProgram({"run", "mercado", "--format", "csv", "--decimal", "comma"}).output);
+    }
+
     void unsavedWorkIsAskedAboutAndABadFileChangesNothing() {
         WindowDriver lab("mercado");
         lab.type(readTimeout, "1s");

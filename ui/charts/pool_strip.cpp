@@ -34,8 +34,9 @@ void PoolStrip::present(const Results& results, Time playhead) {
     const SideResults& own = results.of(side_);
     const System system = own.world().at(playhead);
     const Service& service = system.services.at(results.pool());
-    playhead_ = playhead;
-    pool_ = std::move(results.snapshot(side_, playhead).pools[results.focus.service]);
+    Snapshot snapshot = results.snapshot(side_, playhead);
+    playhead_ = snapshot.time;
+    pool_ = std::move(snapshot.pools[results.focus.service]);
     threads_ = service.threads;
     replicas_ = service.replicas;
     queue_ = service.threads == unlimited ? 0 : times(service.queue, replicas_);
@@ -176,7 +177,7 @@ void PoolStrip::paintEvent(QPaintEvent* /*event*/) {
     painter.setFont(scaledFont(font(), 0.88));
     for (const int row : {0, 1}) {
         const QRect area = rowArea(row);
-        const qsizetype used = std::ssize(row == 0 ? pool_.running : pool_.queued);
+        const std::int64_t used = row == 0 ? pool_.busy : pool_.waiting;
         const std::int64_t size = row == 0 ? times(threads_, replicas_) : queue_;
         const bool full = size > 0 && used >= size;
         painter.setPen(theme.faint);

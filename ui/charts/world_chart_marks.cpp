@@ -55,7 +55,7 @@ void WorldCharts::paintDots(QCPPainter& painter, Side side) {
     const Dot* followed = nullptr;
     for (const Dot& dot : results_->of(side).series->dots) {
         painter.drawImage(positionOf(side, dot) - QPoint(4, 4), markerOf(dot));
-        followed = results_->request.request.key == dot.key ? &dot : followed;
+        followed = results_->request.request.value_or(RequestChoice()).key == dot.key ? &dot : followed;
     }
     if (followed) {
         painter.setAntialiasing(true);

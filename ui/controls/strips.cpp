@@ -8,7 +8,7 @@
 namespace lab {
 
 std::vector<StripPoint> computeStrip(const Scenario& scenario, const Address& address, const std::string& traffic,
-                                     const CancelFlag* cancel) {
+                                     Supervisor* supervisor) {
     const Axis axis = axisAlongSlider(scenario, address, 33);
     std::vector<StripPoint> strip;
     strip.reserve(axis.values.size());
@@ -17,12 +17,12 @@ std::vector<StripPoint> computeStrip(const Scenario& scenario, const Address& ad
     const Graph graph(scenario);
     const Sweep sweep{
         .scenario = scenario, .axes = {axis}, .probes = {probeOf(graph, traffic, "success_rate")}, .skipsFaults = true};
-    const std::vector<SweepPoint> inIncident = runSweep(sweep, {0, cancel});
+    const std::vector<SweepPoint> inIncident = runSweep(sweep, {0, supervisor});
     for (std::size_t point = 0; point < strip.size(); ++point)
         strip[point].inIncident = inIncident[point][0].mean;
     if (address.setting->isWorld())
         return strip;
-    const std::vector<Metric::Figure> losses = healthyLosses(sweep, {0, cancel});
+    const std::vector<Metric::Figure> losses = healthyLosses(sweep, {0, supervisor});
     for (std::size_t point = 0; point < strip.size(); ++point)
         if (const Metric::Figure loss = losses[point])
             strip[point].whenHealthy = 100 - *loss;
@@ -45,7 +45,7 @@ void Strips::setShown(bool shown) {
 
 void Strips::update() {
     // Each strip is some sixty runs. Past this size they would keep the machine busy for minutes.
-    constexpr double mostAttempts = 300'000;
+    constexpr std::size_t mostAttempts = 300'000;
     struct Job {
         QPointer<ScalarControl> control;
         Address address;
@@ -55,7 +55,8 @@ void Strips::update() {
     if (!results || !session_.runner.isCurrent())
         return;
     const bool wanted = shown_ && !session_.course.isBlind() && !session_.course.hidesFuture() &&
-                        expectedAttempts(results->of(Side::After).world()) < mostAttempts;
+                        results->of(Side::After).replay->isWhole() &&
+                        results->of(Side::After).replay->attemptsKept() < mostAttempts;
     std::vector<Job> jobs;
     for (ScalarControl* control : panel_->findChildren<ScalarControl*>()) {
         const Address& address = control->address();
@@ -78,12 +79,13 @@ void Strips::update() {
         return;
     task_.start([this, jobs](const BackgroundTask::Context& context) {
         for (const Job& job : jobs)
-            context.post([this, job,
-                          strip = computeStrip(job.basis.scenario, job.address, job.basis.traffic, context.cancel())] {
-                known_[toQt(pathText(job.address))] = {job.basis, strip};
-                if (job.control)
-                    job.control->slider().setStrip(strip, toQt(job.basis.traffic));
-            });
+            context.post(
+                [this, job,
+                 strip = computeStrip(job.basis.scenario, job.address, job.basis.traffic, context.supervisor())] {
+                    known_[toQt(pathText(job.address))] = {job.basis, strip};
+                    if (job.control)
+                        job.control->slider().setStrip(strip, toQt(job.basis.traffic));
+                });
     });
 }
 

@@ -38,6 +38,6 @@ private:
 
 /// The outcome at about thirty places along a slider, each for the whole run.
 std::vector<StripPoint> computeStrip(const Scenario& scenario, const Address& address, const std::string& traffic,
-                                     const CancelFlag* cancel);
+                                     Supervisor* supervisor);
 
 } // namespace lab

@@ -108,7 +108,7 @@ bool Timeline::isSecret(const Incident& incident) const {
     const Results* results = session_.results();
     return course.hidesFuture() || course.isBlind() ||
            (course.step() && course.step()->blind && results && results->followed &&
-            incident.from > results->followed->arrived);
+            incident.from > results->followed->request.arrived);
 }
 
 void Timeline::paintIncidents(QPainter& painter) const {
@@ -150,7 +150,7 @@ void Timeline::paintBreakers(QPainter& painter) const {
     const QRect track = lane(false).adjusted(0, 2, 0, -2);
     const Time known = session_.course.hidesFuture() ? session_.playback.position() : never;
     int drawnTo = -1;
-    for (const BreakerSpell& spell : results->of(Side::After).run().trace.breakers) {
+    for (const BreakerSpell& spell : results->of(Side::After).replay->breakerSpells()) {
         const int end = xOf(std::min(spell.ended, known));
         if (spell.opened > known || end <= drawnTo)
             continue;
@@ -223,7 +223,7 @@ QString Timeline::describe(const Hit& hit, QPoint position) const {
     const Time time = timeAt(position.x());
     QString text = durationText(time);
     if (const Results* results = session_.course.hidesFuture() ? nullptr : session_.results())
-        for (const BreakerSpell& spell : results->of(Side::After).run().trace.breakers)
+        for (const BreakerSpell& spell : results->of(Side::After).replay->breakerSpells())
             if (spell.opened <= time && time < spell.ended)
                 text += tr("\nAfter's breaker on %1 is %2")
                             .arg(toQt(results->graph.links[spell.link].callee),

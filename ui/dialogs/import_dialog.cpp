@@ -108,7 +108,7 @@ void ImportDialog::read() {
         };
         const auto measurement = std::make_shared<Measurement>(
             path.isEmpty() ? readLatencies([&] { return std::exchange(rest, ""); }, choices)
-                           : readLatencyFile(path, choices, context.cancel(), progress));
+                           : readLatencyFile(path, choices, context.supervisor(), progress));
         context.post([this, measurement] { present(*measurement); });
     });
 }

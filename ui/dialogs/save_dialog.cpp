@@ -50,6 +50,7 @@ void saveExport(QWidget& parent, Session& session, const QString& ending,
     if (path.isEmpty())
         return;
     try {
+        requireNoScenarioAt(path);
         writeFile(path, bytes(path));
         emit session.notice(QObject::tr("Saved %1").arg(QDir::toNativeSeparators(path)));
     } catch (const InputError& error) {

@@ -5,8 +5,8 @@
 namespace lab {
 
 void BackgroundTask::Context::post(std::function<void()> deliver) const {
-    task_->send([flag = flag_, deliver = std::move(deliver)] {
-        if (!*flag)
+    task_->send([supervisor = supervisor_, deliver = std::move(deliver)] {
+        if (!supervisor->isCancelled())
             deliver();
     });
 }
@@ -47,13 +47,14 @@ void BackgroundTask::cancel() {
 
 void BackgroundTask::cancelRunning() {
     if (running_)
-        *running_ = true;
+        running_->cancel();
 }
 
 void BackgroundTask::launchWaiting() {
     Context context;
     context.task_ = this;
-    context.flag_ = running_ = std::make_shared<CancelFlag>(false);
+    static const auto headroom = std::make_shared<Headroom>();
+    context.supervisor_ = running_ = std::make_shared<Supervisor>(headroom);
     handOver([this, context, work = std::exchange(waiting_, nullptr)] {
         try {
             work(context);

@@ -27,14 +27,14 @@ public:
 
     class Context {
     public:
-        const CancelFlag* cancel() const { return flag_.get(); }
+        Supervisor* supervisor() const { return supervisor_.get(); }
         /// Runs on the window's thread, unless the work has been cancelled by then.
         void post(std::function<void()> deliver) const;
 
     private:
         friend class BackgroundTask;
         BackgroundTask* task_ = nullptr;
-        std::shared_ptr<CancelFlag> flag_;
+        std::shared_ptr<Supervisor> supervisor_;
     };
     using Work = std::function<void(const Context&)>;
 
@@ -44,6 +44,8 @@ public:
     void start(Work work);
     void cancel();
     bool isBusy() const { return running_ != nullptr; }
+
+    double progress() const { return running_ ? running_->progress() : 0; }
 
 signals:
     void busyChanged(bool busy);
@@ -63,7 +65,7 @@ private:
 
     Urgency urgency_;
     Work waiting_;
-    std::shared_ptr<CancelFlag> running_;
+    std::shared_ptr<Supervisor> running_;
     QTimer patience_;
     std::unique_ptr<QThread> thread_;
 

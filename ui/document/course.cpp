@@ -2,22 +2,12 @@
 
 #include "core/lessons/staging.h"
 #include "core/scenario/edits.h"
-#include "core/scenario/reader.h"
-#include "ui/document/files.h"
+#include "core/scenario/input_error.h"
 #include "ui/document/qt_text.h"
 
-#include <QDateTime>
-#include <QDir>
 #include <QRandomGenerator>
 
 namespace lab {
-namespace {
-
-QString progressPath(const std::string& lesson) {
-    return Library::dataFolder("progress") + "/" + toQt(lesson) + ".toml";
-}
-
-} // namespace
 
 Course::Course(Document& document, Library& library, Insights& insights, Playback& playback)
     : document_(document), library_(library), insights_(insights), playback_(playback) {
@@ -25,7 +15,10 @@ Course::Course(Document& document, Library& library, Insights& insights, Playbac
     judging_.setInterval(80);
     connect(&judging_, &QTimer::timeout, this, &Course::judge);
     connect(&document, &Document::opened, this, [this] {
-        isOwnWork_ = document_.path().isEmpty();
+        saveProgress();
+        own_ = std::exchange(opening_, std::nullopt);
+        kept_ = document_.file().text;
+        saving_ = Saving::Fine;
         follow(true);
     });
     connect(&document, &Document::changed, this, [this] { follow(false); });
@@ -67,20 +60,26 @@ QString Course::whyLocked(const Address& address) const {
     return {};
 }
 
-Opened Course::resumed(Opened opened) {
+/// Text that was opened, pasted or reloaded may be somebody else's hand-in, and must not replace your own progress.
+bool Course::isOwnWork() const {
+    return own_ && lesson_ == &own_->lesson() && !document_.wasReplaced();
+}
+
+void Course::resume(const Lesson& lesson, QString path) {
     saveProgress();
-    const QString path = progressPath(opened.file.coursework.lesson);
-    if (!opened.isLessonStart || !QFile::exists(path))
-        return opened;
+    SavedProgress progress(lesson, std::move(path));
+    std::optional<ScenarioFile> file;
+    QString trouble;
     try {
-        const Lesson& lesson = library_.lesson(opened.file.coursework.lesson);
-        const ScenarioFile saved = inFile(path, [&] { return readScenario(readTextFile(path)); });
-        opened.file = restage(lesson, stepOf(lesson, saved), saved);
+        file = progress.load();
     } catch (const InputError& error) {
-        QFile::rename(path, path + ".unreadable-" + QString::number(QDateTime::currentMSecsSinceEpoch()));
-        emit problem(tr("Your saved progress could not be read, and was set aside. %1").arg(error.what()));
+        trouble = tr("Your saved progress could not be read, and is kept apart. %1").arg(error.what());
     }
-    return opened;
+    Opened opened{file ? *file : stage(lesson, 0, lesson.world)};
+    opening_ = std::move(progress);
+    document_.open(std::move(opened));
+    if (!trouble.isEmpty())
+        emit problem(trouble);
 }
 
 void Course::follow(bool reopened) {
@@ -108,9 +107,8 @@ void Course::follow(bool reopened) {
         emit locksChanged();
     if (!lesson_)
         return;
-    // Opening a file, which may be somebody else's hand-in, must not replace your own progress.
-    if (isOwnWork_)
-        unsaved_ = {lesson_->name, file.text};
+    if (isOwnWork())
+        unsaved_ = file.text;
     if (!judging_.isActive())
         judging_.start();
 }
@@ -120,7 +118,7 @@ void Course::judge() {
     if (!lesson_)
         return;
     task_.start([this, lesson = lesson_, file = document_.file()](const BackgroundTask::Context& context) {
-        context.post([this, progress = progressOf(*lesson, file, insights_.days(), context.cancel())] {
+        context.post([this, progress = progressOf(*lesson, file, insights_.days(), context.supervisor())] {
             progress_ = progress;
             emit progressChanged();
         });
@@ -129,16 +127,17 @@ void Course::judge() {
 
 void Course::saveProgress() {
     const auto unsaved = std::exchange(unsaved_, std::nullopt);
-    if (!unsaved)
+    if (!unsaved || *unsaved == kept_ || saving_ == Saving::Overtaken)
         return;
     try {
-        QDir().mkpath(Library::dataFolder("progress"));
-        writeFile(progressPath(unsaved->first), unsaved->second);
-        saveFailed_ = false;
+        saving_ = own_->save(*unsaved) ? Saving::Fine : Saving::Overtaken;
+        kept_ = *unsaved;
     } catch (const InputError& error) {
-        saveFailed_ = true;
+        saving_ = Saving::Failed;
         emit problem(tr("Your progress is not being kept; use Save. %1").arg(error.what()));
     }
+    if (saving_ == Saving::Overtaken)
+        emit overtaken();
 }
 
 void Course::goTo(std::size_t step) {

@@ -3,6 +3,7 @@
 #include "core/lessons/marking.h"
 #include "ui/document/insights.h"
 #include "ui/document/playback.h"
+#include "ui/document/saved_progress.h"
 
 namespace lab {
 
@@ -24,8 +25,9 @@ public:
     const Progress* progress() const { return progress_ ? &*progress_ : nullptr; }
     bool isBusy() const { return judging_.isActive() || task_.isBusy(); }
 
-    /// False outside a lesson, and once the progress could not be written.
-    bool keepsProgress() const { return lesson_ && !saveFailed_; }
+    /// Whether the document is the student's progress, and is safe on disk as that.
+    bool keepsProgress() const { return isOwnWork() && saving_ == Saving::Fine; }
+    bool isOvertaken() const { return isOwnWork() && saving_ == Saving::Overtaken; }
     bool awaitsPrediction() const;
     bool isBlind() const;
     Drill drill() const { return drill_; }
@@ -36,8 +38,11 @@ public:
     /// Why the student cannot change this setting now. Empty if they can.
     QString whyLocked(const Address& address) const;
 
-    /// The student's saved progress, in place of a lesson's first step.
-    Opened resumed(Opened opened);
+    /// Opens a lesson where the student left it. `path` is empty for a built-in one.
+    void resume(const Lesson& lesson, QString path);
+    /// Drops this window's work for what another window has saved.
+    void catchUp() { resume(own_->lesson(), own_->lessonPath()); }
+    void saveProgress();
     void goTo(std::size_t step);
     void answer(const std::string& question, const std::string& text);
     void applyWorkedAnswer();
@@ -50,12 +55,16 @@ signals:
     void locksChanged();
     void progressChanged();
     void problem(const QString& message);
+    /// Another window has saved progress in this lesson, so this one has stopped saving.
+    void overtaken();
 
 private:
+    enum class Saving : std::uint8_t { Fine, Failed, Overtaken };
+
     void follow(bool reopened);
     void judge();
     void newDrill();
-    void saveProgress();
+    bool isOwnWork() const;
     void setDrill(Drill drill);
     bool hasAnswered(bool predictionsOnly) const;
 
@@ -68,9 +77,11 @@ private:
     std::optional<Progress> progress_;
     Drill drill_ = Drill::None;
     std::pair<bool, bool> locks_;
-    std::optional<std::pair<std::string, std::string>> unsaved_; ///< A lesson's name, and the text to keep for it.
-    bool isOwnWork_ = false;
-    bool saveFailed_ = false;
+    std::optional<SavedProgress> own_; ///< Only if the document was opened as the student's progress.
+    std::optional<SavedProgress> opening_;
+    std::string kept_; ///< The document's text when it was opened, or last saved as progress.
+    std::optional<std::string> unsaved_;
+    Saving saving_ = Saving::Fine;
     QTimer judging_;
     BackgroundTask task_{BackgroundTask::Urgency::Awaited};
 };

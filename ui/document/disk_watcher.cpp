@@ -23,56 +23,38 @@ void DiskWatcher::watch() {
     if (const QStringList old = watcher_.files() + watcher_.directories(); !old.isEmpty())
         watcher_.removePaths(old);
     path_ = document_.path();
-    known_.clear();
-    if (!QFileInfo(path_).isFile())
-        return;
-    watcher_.addPaths({path_, QFileInfo(path_).path()});
-    try {
-        known_ = readTextFile(path_);
-    } catch (const InputError& error) {
-        emit notice(error.what());
-    }
+    seen_ = document_.savedText();
+    if (QFileInfo(path_).isFile())
+        watcher_.addPaths({path_, QFileInfo(path_).path()});
 }
 
-/// Whenever the disk no longer holds the document, the document counts as unsaved.
 void DiskWatcher::compare() {
-    if (!QFileInfo(path_).isFile()) {
-        if (!path_.isEmpty())
-            document_.history().resetClean();
+    const bool present = QFileInfo(path_).isFile();
+    document_.setFileMissing(!present && !path_.isEmpty());
+    if (!present)
         return;
-    }
     if (!watcher_.files().contains(path_))
         watcher_.addPath(path_);
     try {
-        std::string text = readTextFile(path_);
-        if (text == known_)
+        const std::string text = readTextFile(path_);
+        if (text == std::exchange(seen_, text) || text == document_.savedText())
             return;
-        known_ = std::move(text);
+        changed_ = inFile(path_, [&] { return readScenario(text); });
     } catch (const InputError& error) {
-        document_.history().resetClean();
-        emit notice(error.what());
+        emit notice(tr("The file changed on disk and no longer reads. It is left as it is, and the window shows the "
+                       "last good version. %1")
+                        .arg(error.what()));
         return;
     }
-    const bool edited = document_.isModified();
-    document_.history().resetClean();
-    if (edited)
+    if (document_.isModified())
         emit conflict();
     else
         reload();
 }
 
 void DiskWatcher::reload() {
-    try {
-        ScenarioFile file = inFile(path_, [&] { return readScenario(known_); });
-        document_.endGesture();
-        document_.setDraft(std::nullopt);
-        document_.edit(tr("reload"), [&](const ScenarioFile&) { return file; });
-        document_.history().setClean();
-        emit notice(tr("%1 changed on disk, and was reloaded.").arg(QFileInfo(path_).fileName()));
-    } catch (const InputError& error) {
-        emit notice(
-            tr("The file changed on disk and no longer reads, so the last good version stays. %1").arg(error.what()));
-    }
+    document_.reload(changed_);
+    emit notice(tr("%1 changed on disk, and was reloaded.").arg(QFileInfo(path_).fileName()));
 }
 
 } // namespace lab

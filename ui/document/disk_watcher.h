@@ -28,7 +28,8 @@ private:
 
     Document& document_;
     QString path_;
-    std::string known_; ///< What the file held when it was last seen.
+    std::string seen_;     ///< What the file held when it was last looked at.
+    ScenarioFile changed_; ///< The last of those that could be read.
     QFileSystemWatcher watcher_;
     QTimer settle_;
 };

@@ -1,5 +1,6 @@
 #include "ui/document/files.h"
 
+#include "core/scenario/reader.h"
 #include "core/scenario/stated_limits.h"
 
 #include <QFileInfo>
@@ -86,11 +87,22 @@ void writeFile(const QString& path, std::string_view bytes) {
         fail(file, "write");
 }
 
-Measurement readLatencyFile(const QString& path, const LatencyChoices& choices, const CancelFlag* cancel,
+void requireNoScenarioAt(const QString& path) {
+    const QFileInfo file(path);
+    if (!file.isFile() || file.size() == 0)
+        return;
+    // The ending counts too, since a file with a typo in it is still somebody's work.
+    if (file.suffix().toLower() == "toml" ||
+        (file.isReadable() && startsLikeScenario(TextFile(path, static_cast<std::size_t>(file.size())).next())))
+        throw InputError({.file = path.toStdString()}, "this is a scenario, a lesson or a hand-in, and the output "
+                                                       "would replace it; name another file for the output");
+}
+
+Measurement readLatencyFile(const QString& path, const LatencyChoices& choices, Supervisor* supervisor,
                             const std::function<void(double)>& progress) {
     TextFile file(path, limits::latencyFileBytes);
     const TextSource source = [&] {
-        throwIfCancelled(cancel);
+        throwIfCancelled(supervisor);
         if (progress)
             progress(file.shareDone());
         return file.next();

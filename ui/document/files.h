@@ -14,8 +14,11 @@ std::string readTextFile(const QString& path);
 /// The old file stays whole until the new one is complete.
 void writeFile(const QString& path, std::string_view bytes);
 
+/// Throws if a table, report or picture written there would replace a scenario, a lesson or a hand-in.
+void requireNoScenarioAt(const QString& path);
+
 /// `progress` gets the share read so far.
-Measurement readLatencyFile(const QString& path, const LatencyChoices& choices, const CancelFlag* cancel = nullptr,
+Measurement readLatencyFile(const QString& path, const LatencyChoices& choices, Supervisor* supervisor = nullptr,
                             const std::function<void(double)>& progress = {});
 
 /// Runs `work`, and puts the file's name on any error that has none.

@@ -20,7 +20,7 @@ Insights::Insights(Document& document) : document_(document) {
 
 void Insights::measure() {
     task_.start([this, system = document_.scenario().finalAfter()](const BackgroundTask::Context& context) {
-        const auto evidence = std::make_shared<const Evidence>(system, days_, context.cancel());
+        const auto evidence = std::make_shared<const Evidence>(system, days_, context.supervisor());
         context.post([this, evidence, findings = advise(*evidence)] {
             evidence_ = evidence;
             findings_ = findings;

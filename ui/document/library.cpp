@@ -56,44 +56,98 @@ ScenarioFile newScenario() {
 }
 
 Opened Library::open(const QString& pathOrName) {
-    const auto start = [](const Lesson& lesson) { return Opened{stage(lesson, 0, lesson.world), {}, true}; };
     const std::string name = pathOrName.toStdString();
     const QFileInfo info(pathOrName);
-    if (!info.exists() || (info.isDir() && keyText({name}) == name)) {
-        if (QFile::exists(pathIn(":/lessons", lowered(name))))
-            return start(lesson(lowered(name)));
-        if (keyText({name}) == name)
-            return {readScenario(builtInScenario(name))};
+    if ((!info.exists() || info.isDir()) && keyText({name}) == name) {
+        if (const Lesson* builtIn = readIfThere(pathIn(":/lessons", lowered(name))))
+            return {stage(*builtIn, 0, builtIn->world), {}, builtIn};
+        return {readScenario(builtInScenario(name))};
     }
     return inFile(pathOrName, [&] {
         std::string text = readTextFile(pathOrName);
-        if (looksLikeLesson(text))
-            return start(addLesson(pathOrName));
-        return Opened{readScenario(std::move(text)), info.absoluteFilePath()};
+        if (!looksLikeLesson(text))
+            return Opened{readScenario(std::move(text)), info.absoluteFilePath()};
+        const std::scoped_lock lock(mutex_);
+        const Lesson* lesson = opened_.emplace_back(&read(pathOrName));
+        return Opened{stage(*lesson, 0, lesson->world),
+                      {},
+                      lesson,
+                      lesson->edition.empty() ? QString() : info.absoluteFilePath()};
     });
 }
 
-const Lesson& Library::addLesson(const QString& path) {
+void Library::prefer(const QString& path) {
     const std::scoped_lock lock(mutex_);
-    const Lesson& added =
-        lessons_.emplace_back(inFile(path, [&] { return readLesson(readTextFile(path), builtInScenario); }));
-    byName_[added.name] = &added;
-    return added;
+    preferred_.push_back(&read(path));
 }
 
-const Lesson& Library::lesson(const std::string& name) {
+void Library::keepCopy(const Lesson& lesson, const QString& path) {
+    QDir().mkpath(dataFolder("lessons"));
+    writeFile(dataFile("lessons", lesson.name, lesson.edition), readTextFile(path));
+}
+
+const Lesson& Library::read(const QString& path) {
+    const std::string text = readTextFile(path);
+    Lesson lesson = inFile(path, [&] { return readLesson(text, builtInScenario); });
+    if (!isBuiltInLesson(lesson.name) || editionOf(readTextFile(pathIn(":/lessons", lesson.name))) != editionOf(text))
+        lesson.edition = editionOf(text);
+    const auto known = std::ranges::find_if(
+        lessons_, [&](const Lesson& each) { return each.name == lesson.name && each.edition == lesson.edition; });
+    return known == lessons_.end() ? lessons_.emplace_back(std::move(lesson)) : *known;
+}
+
+const Lesson* Library::readIfThere(const QString& path) {
     const std::scoped_lock lock(mutex_);
-    if (const auto known = byName_.find(name); known != byName_.end())
-        return *known->second;
-    for (const QString& folder : {QString(":/lessons"), dataFolder("lessons")})
-        if (QFile::exists(pathIn(folder, name)))
-            return addLesson(pathIn(folder, name));
-    throw InputError(
-        fmt::format("the lesson \"{}\" is not built in; open its file first, or give it with --lesson", name));
+    if (const auto known = ownFiles_.find(path); known != ownFiles_.end())
+        return known->second;
+    return QFile::exists(path) ? ownFiles_[path] = &read(path) : nullptr;
+}
+
+const Lesson& Library::lesson(const std::string& name, const std::string& edition) {
+    const std::scoped_lock lock(mutex_);
+    const auto among = [&](const std::vector<const Lesson*>& lessons, bool anyEdition) -> const Lesson* {
+        const auto found = std::find_if(lessons.rbegin(), lessons.rend(), [&](const Lesson* each) {
+            return each->name == name && (anyEdition || each->edition == edition);
+        });
+        return found == lessons.rend() ? nullptr : *found;
+    };
+    // Work saved before lessons had editions names none, and takes the newest file of its name.
+    const auto newestKept = [&] {
+        const QString stem = toQt(name);
+        const QFileInfoList kept =
+            QDir(dataFolder("lessons")).entryInfoList({stem + ".toml", stem + ".*.toml"}, QDir::Files, QDir::Time);
+        return edition.empty() && keyText({name}) == name ? readIfThere(kept.value(0).filePath()) : nullptr;
+    };
+    const std::initializer_list<std::function<const Lesson*()>> searches{
+        [&] { return among(preferred_, false); },
+        [&] { return among(preferred_, true); },
+        [&] { return among(opened_, false); },
+        [&] { return readIfThere(edition.empty() ? pathIn(":/lessons", name) : dataFile("lessons", name, edition)); },
+        [&] {
+            const Lesson* other = among(opened_, true);
+            return other && !other->edition.empty() ? other : nullptr;
+        },
+        newestKept};
+    for (const auto& search : searches)
+        if (const Lesson* found = search())
+            return *found;
+    throw InputError(fmt::format("the lesson \"{}\" {}; open its file first, or give it with --lesson", name,
+                                 isBuiltInLesson(name) ? "is an edited copy of the built-in one" : "is not built in"));
 }
 
 const Lesson* Library::lessonOf(const ScenarioFile& file) {
-    return file.coursework.lesson.empty() ? nullptr : &lesson(file.coursework.lesson);
+    return file.coursework.lesson.empty() ? nullptr : &lesson(file.coursework.lesson, file.coursework.edition);
+}
+
+bool Library::isBuiltInLesson(const std::string& name) {
+    return QFile::exists(pathIn(":/lessons", name));
+}
+
+QString Library::dataFile(const QString& kind, const std::string& name, const std::string& edition) {
+    const QString path = pathIn(dataFolder(kind), name);
+    if (edition.empty() || path.isEmpty())
+        return path;
+    return keyText({edition}) == edition ? path.chopped(4) + toQt(edition) + ".toml" : QString();
 }
 
 QString Library::dataFolder(const QString& kind) {

@@ -19,8 +19,8 @@ QJsonObject readCopy(const QString& path) {
 
 } // namespace
 
-Recovery::Recovery(Document& document)
-    : document_(document),
+Recovery::Recovery(Session& session)
+    : session_(session), document_(session.document),
       file_(Library::dataFolder("recovery") + "/" + QUuid::createUuid().toString(QUuid::Id128) + ".json"),
       lock_(file_ + ".lock") {
     delay_.setSingleShot(true);
@@ -30,8 +30,9 @@ Recovery::Recovery(Document& document)
         if (!delay_.isActive())
             delay_.start();
     };
-    connect(&document, &Document::changed, this, schedule);
-    connect(&document, &Document::stateChanged, this, schedule);
+    connect(&document_, &Document::changed, this, schedule);
+    connect(&document_, &Document::stateChanged, this, schedule);
+    connect(&session.course, &Course::overtaken, this, schedule);
 }
 
 Recovery::~Recovery() {
@@ -40,13 +41,14 @@ Recovery::~Recovery() {
 }
 
 void Recovery::write() {
-    // A lesson keeps its own progress.
-    if (!document_.isModified() || (!document_.file().coursework.lesson.empty() && document_.path().isEmpty())) {
+    if (!session_.hasUnsavedWork()) {
         QFile::remove(file_);
         return;
     }
-    QJsonObject copy{
-        {"title", toQt(document_.file().title)}, {"path", document_.path()}, {"text", toQt(document_.file().text)}};
+    QJsonObject copy{{"title", toQt(document_.file().title)},
+                     {"path", document_.path()},
+                     {"text", toQt(document_.file().text)},
+                     {"saved", toQt(document_.savedText())}};
     if (const std::optional<std::string>& draft = document_.draft())
         copy["draft"] = toQt(*draft);
     try {
@@ -76,9 +78,9 @@ void Recovery::restore(const Copy& copy) {
     const QJsonObject saved = readCopy(copy.file);
     // If the file has been written since, the copy comes back untitled, so that Save cannot replace newer work.
     const QString path = saved["path"].toString();
-    document_.open({inFile(copy.file, [&] { return readScenario(saved["text"].toString().toStdString()); }),
-                    QFileInfo(path).lastModified() > copy.written ? QString() : path});
-    document_.history().resetClean();
+    document_.recover({inFile(copy.file, [&] { return readScenario(saved["text"].toString().toStdString()); }),
+                       QFileInfo(path).lastModified() > copy.written ? QString() : path},
+                      saved["saved"].toString().toStdString());
     if (saved.contains("draft"))
         document_.setDraft(saved["draft"].toString().toStdString());
     write();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/document.h"
+#include "ui/document/session.h"
 
 #include <QDateTime>
 #include <QLockFile>
@@ -19,7 +19,7 @@ public:
         QDateTime written;
     };
 
-    explicit Recovery(Document& document);
+    explicit Recovery(Session& session);
     /// A proper exit has asked about unsaved work already, so the copy goes.
     ~Recovery() override;
 
@@ -35,6 +35,7 @@ signals:
 private:
     void write();
 
+    Session& session_;
     Document& document_;
     QString file_;
     QLockFile lock_;

@@ -11,83 +11,113 @@ namespace {
 Time horizonOf(const Results& results) {
     const Time duration = results.scenario.system.duration;
     Time last = duration;
-    Time traced = never;
-    std::size_t requests = 0;
+    bool busy = false;
     for (const SideResults& side : results.sides) {
         last = std::max(last, side.run().lastEvent);
-        traced = std::min(traced, side.run().trace.fullAt);
-        requests = std::max(requests, side.run().trace.requests.size());
+        busy = busy || side.replay->requests() >= 50 || !side.replay->isWhole();
     }
-    if (traced != never)
-        return std::max<Time>(1, traced);
-    if (last <= duration + duration / 12 && requests >= 50)
+    if (busy && last <= duration + duration / 12)
         return duration;
-    return std::max(duration, roundedDuration(std::min(last + last / 18, requests < 50 ? never : 2 * duration), 2));
+    return std::clamp(roundedDuration(last + last / 18, 2), duration, busy ? 2 * duration : never);
 }
 
-void follow(Results& results) {
-    const RequestChoice& choice = results.request.request;
-    const Trace& before = results.of(Side::Before).run().trace;
+/// `before` is null if there has been no run to tell by.
+Focus focusOf(const RunRequest& asked, const Graph& graph, const Run* before) {
+    Focus focus = naturalFocus(before, asked.scenario, graph);
+    if (asked.scenario.system.services.contains(asked.pool))
+        focus.service = graph.serviceIndex(asked.pool);
+    if (asked.scenario.system.traffics.contains(asked.traffic))
+        focus.traffic = graph.trafficIndex(asked.traffic);
+    return focus;
+}
+
+/// Threads cost more than they save on a run that is kept whole.
+template <class Work>
+void forBothSides(Results& results, Supervisor* supervisor, Work work) {
+    const bool quick = results.sides[0].replay->isWhole() && results.sides[1].replay->isWhole();
+    const bool twins = results.sides[0].replay == results.sides[1].replay;
+    forEachInParallel(twins ? 1 : 2, {quick ? 1 : 0, supervisor},
+                      [&](std::size_t side) { work(results.sides.at(side)); });
+    if (twins)
+        results.sides[1] = results.sides[0];
+}
+
+void simulateMissing(Results& results, const Results* previous, Supervisor* supervisor) {
+    const RunRequest& asked = results.request;
+    const Time duration = results.scenario.system.duration;
+    std::vector<std::pair<SideResults*, World>> missing;
+    for (const Side side : bothSides) {
+        SideResults& own = results.sides.at(static_cast<std::size_t>(side));
+        World world = results.scenario.world(side);
+        for (const Side old : bothSides)
+            if (previous && previous->request.table.range == asked.table.range && previous->of(old).world() == world)
+                own = previous->of(old);
+        if (!own.replay)
+            missing.emplace_back(&own, std::move(world));
+    }
+    if (missing.empty())
+        return;
+    const bool alike = previous && previous->scenario.system.duration == duration;
+    const Replay::Options options{asked.table.range,
+                                  focusOf(asked, results.graph, previous ? &previous->of(Side::Before).run() : nullptr),
+                                  asked.horizon.value_or(alike ? previous->horizon : duration)};
+    const bool twins = missing.size() == 2 && missing[0].second == missing[1].second;
+    forEachInParallel(twins ? 1 : missing.size(), {0, supervisor}, [&](std::size_t index) {
+        missing[index].first->replay =
+            std::make_shared<Replay>(missing[index].second, results.graph, options, supervisor);
+    });
+    if (twins)
+        results.sides[1] = results.sides[0];
+}
+
+void follow(Results& results, const RequestChoice& choice, Supervisor* supervisor) {
+    const Replay& before = *results.of(Side::Before).replay;
     const bool named = std::ranges::binary_search(results.graph.traffics, choice.traffic);
     const std::optional<std::size_t> traffic =
         named ? std::optional(results.graph.trafficIndex(choice.traffic)) : std::nullopt;
     const auto trace = [&](std::optional<std::uint64_t> key) {
-        for (SideResults& side : results.sides)
-            if (const std::optional<RequestTrace> request = key ? findRequest(side.run().trace, *key) : std::nullopt) {
-                side.waterfall = waterfallOf(*request, side.world(), results.graph, results.request.callerOnly);
-                results.followed = request->request;
-            }
-        return results.followed.has_value();
+        forBothSides(results, supervisor, [&](SideResults& side) {
+            if (side.followed && side.followed->request.key == key)
+                return;
+            std::optional<RequestTrace> found = key ? side.replay->find({key}, supervisor) : std::nullopt;
+            side.followed = found ? std::make_shared<RequestTrace>(std::move(*found)) : nullptr;
+        });
+        results.followed =
+            results.of(Side::After).followed ? results.of(Side::After).followed : results.of(Side::Before).followed;
+        return results.followed != nullptr;
     };
-    if (!trace(choice.key) && !(traffic && choice.from && trace(firstRequestFrom(before, *traffic, *choice.from))))
-        trace(slowestRequest(before, traffic));
+    const auto firstFrom = [&](Time from) {
+        const std::optional<RequestTrace> first = before.find({.traffic = *traffic, .from = from}, supervisor);
+        return first ? std::optional(first->request.key) : std::nullopt;
+    };
+    if (!(choice.key && trace(choice.key)) && !(traffic && choice.from && trace(firstFrom(*choice.from))))
+        trace(before.slowestRequest(traffic));
+    for (SideResults& side : results.sides)
+        if (side.followed)
+            side.waterfall = waterfallOf(*side.followed, side.world(), results.graph, results.request.callerOnly);
 }
 
 } // namespace
 
-std::shared_ptr<const Results> computeResults(RunRequest request, const Results* previous, const CancelFlag* cancel) {
+std::shared_ptr<const Results> computeResults(RunRequest request, const Results* previous, Supervisor* supervisor) {
     auto results = std::make_shared<Results>();
     results->request = std::move(request);
     const RunRequest& asked = results->request;
     results->scenario = asked.table.healthy ? asked.scenario.healthy() : asked.scenario;
     const Graph& graph = results->graph = Graph(results->scenario);
-    const bool comparable = previous && previous->graph == graph && previous->request.table.range == asked.table.range;
+    simulateMissing(*results, previous && previous->graph == graph ? previous : nullptr, supervisor);
 
-    std::vector<std::pair<SideResults*, World>> missing;
-    for (const Side side : bothSides) {
-        SideResults& own = results->sides.at(static_cast<std::size_t>(side));
-        World world = results->scenario.world(side);
-        for (const Side old : bothSides)
-            if (comparable && previous->of(old).world() == world)
-                own = {previous->of(old).simulated, previous->of(old).series, std::nullopt};
-        if (!own.simulated)
-            missing.emplace_back(&own, std::move(world));
-    }
-    const bool twins = missing.size() == 2 && missing[0].second == missing[1].second;
-    forEachInParallel(twins ? 1 : missing.size(), {0, cancel}, [&](std::size_t index) {
-        Run run = simulate(missing[index].second, graph, {.range = asked.table.range, .trace = true, .cancel = cancel});
-        const TraceIndex traceIndex(run.trace);
-        missing[index].first->simulated =
-            std::make_shared<WorldRun>(WorldRun{missing[index].second, std::move(run), traceIndex});
-    });
-    if (twins)
-        results->sides[1].simulated = results->sides[0].simulated;
-
-    results->focus = naturalFocus(results->of(Side::Before).run(), asked.scenario, graph);
-    if (asked.scenario.system.services.contains(asked.pool))
-        results->focus.service = graph.serviceIndex(asked.pool);
-    if (asked.scenario.system.traffics.contains(asked.traffic))
-        results->focus.traffic = graph.trafficIndex(asked.traffic);
+    results->focus = focusOf(asked, graph, &results->of(Side::Before).run());
     results->horizon = asked.horizon.value_or(horizonOf(*results));
-    for (SideResults& side : results->sides) {
-        throwIfCancelled(cancel);
-        if (!side.series || previous->focus != results->focus || previous->horizon != results->horizon)
-            side.series = std::make_shared<TimeSeries>(
-                timeSeriesOf(side.run(), side.world(), graph, results->focus, results->horizon));
-    }
+    forBothSides(*results, supervisor, [&](SideResults& side) {
+        side.waterfall.reset();
+        if (!side.series || side.series->focus != results->focus || side.series->horizon != results->horizon)
+            side.series = side.replay->series(results->focus, results->horizon, supervisor);
+    });
     results->table = compare(results->scenario, graph, &results->of(Side::Before).run(),
                              &results->of(Side::After).run(), asked.table);
-    follow(*results);
+    if (asked.request)
+        follow(*results, *asked.request, supervisor);
     return results;
 }
 

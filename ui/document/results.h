@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/analysis/comparison.h"
-#include "core/analysis/replay/snapshot.h"
-#include "core/analysis/replay/time_series.h"
+#include "core/analysis/replay/replay.h"
 #include "core/analysis/replay/waterfall.h"
 
 #include <memory>
@@ -25,25 +24,20 @@ struct RunRequest {
     TableOptions table{};
     std::string pool{}; ///< Chosen from the run when empty.
     std::string traffic{};
-    std::optional<Time> horizon{}; ///< Held during a drag, so that the axes stay still.
-    RequestChoice request{};
+    std::optional<Time> horizon{};          ///< Held during a drag, so that the axes stay still.
+    std::optional<RequestChoice> request{}; ///< Only while it is on screen, since a large run is run again for it.
     bool callerOnly = false;
     bool operator==(const RunRequest&) const = default;
 };
 
-struct WorldRun {
-    World world;
-    Run run;
-    TraceIndex index;
-};
-
 struct SideResults {
-    std::shared_ptr<const WorldRun> simulated;
+    std::shared_ptr<const Replay> replay;
     std::shared_ptr<const TimeSeries> series;
+    std::shared_ptr<const RequestTrace> followed;
     std::optional<Waterfall> waterfall;
 
-    const World& world() const { return simulated->world; }
-    const Run& run() const { return simulated->run; }
+    const World& world() const { return replay->world(); }
+    const Run& run() const { return replay->run(); }
 };
 
 /// Two finished runs, and what the views make of them.
@@ -55,17 +49,15 @@ struct Results {
     Focus focus;
     Time horizon = 0;
     Comparison table;
-    std::optional<RequestRecord> followed;
+    std::shared_ptr<const RequestTrace> followed; ///< In After, unless only Before has it.
 
     const SideResults& of(Side side) const { return sides.at(static_cast<std::size_t>(side)); }
-    Snapshot snapshot(Side side, Time time) const {
-        return of(side).simulated->index.at(of(side).run().trace, graph, time);
-    }
+    Snapshot snapshot(Side side, Time time) const { return of(side).replay->at(time); }
     const std::string& pool() const { return graph.services[focus.service]; }
     const std::string& traffic() const { return graph.traffics[focus.traffic]; }
 };
 
 /// Whatever `previous` has that is still right is shared, not computed again.
-std::shared_ptr<const Results> computeResults(RunRequest request, const Results* previous, const CancelFlag* cancel);
+std::shared_ptr<const Results> computeResults(RunRequest request, const Results* previous, Supervisor* supervisor);
 
 } // namespace lab

@@ -19,7 +19,8 @@ void Runner::request(RunRequest request) {
     asked_ = request;
     error_.clear();
     task_.start([this, request = std::move(request), previous = results_](const BackgroundTask::Context& context) {
-        context.post([this, results = computeResults(request, previous.get(), context.cancel())] { accept(results); });
+        context.post(
+            [this, results = computeResults(request, previous.get(), context.supervisor())] { accept(results); });
     });
 }
 
@@ -40,8 +41,9 @@ void Runner::accept(std::shared_ptr<const Results> results) {
     std::swap(results, results_);
     error_.clear();
     emit resultsChanged();
-    // Freeing a trace of millions of spans would hold up the window.
-    if (results && results->of(Side::After).run().trace.spans.size() > 100'000)
+    // Freeing a trace of a million spans would hold up the window.
+    if (results &&
+        results->of(Side::Before).replay->attemptsKept() + results->of(Side::After).replay->attemptsKept() > 100'000)
         disposal_.start([old = std::move(results)](const BackgroundTask::Context&) {});
     if (const std::shared_ptr<const Results> current = results_; isCurrent())
         for (const auto& action : std::exchange(waiting_, {}))

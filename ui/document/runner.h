@@ -17,6 +17,7 @@ public:
     std::shared_ptr<const Results> sharedResults() const { return results_; }
     const QString& error() const { return error_; }
     bool isBusy() const { return task_.isBusy(); }
+    double progress() const { return task_.progress(); }
     bool isCurrent() const { return results_ && results_->request == asked_; }
 
     void request(RunRequest request);

@@ -2,10 +2,7 @@
 
 #include "core/lessons/staging.h"
 #include "core/scenario/edits.h"
-#include "ui/document/files.h"
 #include "ui/document/qt_text.h"
-
-#include <QDir>
 
 namespace lab {
 namespace {
@@ -58,18 +55,21 @@ Session::Session() {
 
 void Session::open(const QString& pathOrName) {
     Opened opened = library.open(pathOrName);
-    const bool isLessonFile = opened.isLessonStart && QFileInfo(pathOrName).isFile();
-    document.open(course.resumed(std::move(opened)));
-    // A copy of an instructor's lesson is kept, so that work saved from it opens again.
+    if (!opened.lessonStarted) {
+        document.open(std::move(opened));
+        return;
+    }
+    course.resume(*opened.lessonStarted, opened.lessonPath);
     try {
-        if (isLessonFile) {
-            QDir().mkpath(Library::dataFolder("lessons"));
-            writeFile(Library::dataFolder("lessons") + "/" + toQt(document.file().coursework.lesson) + ".toml",
-                      readTextFile(pathOrName));
-        }
+        if (!opened.lessonPath.isEmpty())
+            Library::keepCopy(*opened.lessonStarted, opened.lessonPath);
     } catch (const InputError& error) {
         emit notice(tr("Open this lesson's file again before any work saved from it. %1").arg(error.what()));
     }
+}
+
+bool Session::hasUnsavedWork() const {
+    return document.isModified() && !(course.keepsProgress() && document.path().isEmpty() && !document.draft());
 }
 
 /// A new scenario or a new step of a lesson starts with the author's view of it, playing.
@@ -104,7 +104,8 @@ void Session::begin() {
 void Session::rerun() {
     const std::optional<Time> horizon =
         course.drill() == Course::Drill::None ? heldHorizon_ : document.scenario().system.duration;
-    runner.request({document.scenario(), table_, pool_, traffic_, horizon, choice_, course.isBlind()});
+    runner.request({document.scenario(), table_, pool_, traffic_, horizon,
+                    requestShown_ || course.lesson() ? std::optional(choice_) : std::nullopt, course.isBlind()});
 }
 
 std::ptrdiff_t Session::changesReached() const {
@@ -141,6 +142,12 @@ void Session::follow(const RequestChoice& choice) {
     choice_ = choice;
     rerun();
     emit requestChosen();
+}
+
+void Session::setRequestShown(bool shown) {
+    requestShown_ = shown;
+    if (shown)
+        rerun();
 }
 
 void Session::select(const Selection& selection) {

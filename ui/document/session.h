@@ -31,12 +31,16 @@ public:
 
     /// A file or a built-in. On an InputError the open scenario stays.
     void open(const QString& pathOrName);
+    /// Whether closing now would lose anything. A lesson keeps its own progress.
+    bool hasUnsavedWork() const;
+
     const Results* results() const { return runner.results(); }
 
     const TableOptions& table() const { return table_; }
     void setTable(const TableOptions& options);
     void watch(const std::string& pool, const std::string& traffic);
     void follow(const RequestChoice& choice);
+    void setRequestShown(bool shown);
 
     const Selection& selection() const { return selection_; }
     void select(const Selection& selection);
@@ -84,6 +88,7 @@ private:
     std::string pool_;
     std::string traffic_;
     RequestChoice choice_;
+    bool requestShown_ = false;
     Selection selection_;
     bool editing_ = false;
     bool fromPlayhead_ = false;

@@ -2,6 +2,7 @@
 
 #include "core/scenario/text.h"
 #include "core/scenario/value_text.h"
+#include "ui/dialogs/question.h"
 #include "ui/document/qt_text.h"
 #include "ui/lessons/question_editor.h"
 #include "ui/style/theme.h"
@@ -60,7 +61,13 @@ LessonPanel::LessonPanel(Session& session)
     setMinimumWidth(fontMetrics().averageCharWidth() * 40);
     setFocusProxy(scroll_);
     auto* menu = new QMenu(this);
-    menu->addAction(tr("Start this lesson over"), &session.course, &Course::startOver);
+    menu->addAction(tr("Start this lesson over…"), this,
+                    [this] {
+                        if (ask(*this, tr("Starting over erases your answers and settings in this lesson."),
+                                {tr("&Start over"), tr("Cancel")}, 1) == 0)
+                            session_.course.startOver();
+                    })
+        ->setObjectName("start over");
     menu->addAction(tr("Leave the lesson, and unlock everything"), &session.course, &Course::leave);
     auto* options = new QToolButton;
     options->setText("⋯");

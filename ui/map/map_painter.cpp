@@ -35,7 +35,7 @@ public:
         const std::size_t index = known ? graph_.linkIndex(edge.link) : 0;
         const bool cut = known && snapshot_.breakers[index] != BreakerState::Closed;
         const bool clogged =
-            known && isFull(edge.link.caller) && 2 * inFlight_[index].size() >= poolOf(edge.link.caller).running.size();
+            known && isFull(edge.link.caller) && 2 * snapshot_.inFlight[index] >= poolOf(edge.link.caller).busy;
         const QColor colour = picked           ? theme_.accent
                               : clogged || cut ? theme_.bad
                                                : Theme::mix(theme_.ink, theme_.paper, 0.5);
@@ -111,7 +111,7 @@ private:
     }
 
     bool isFull(const std::string& name) const {
-        return system_.services.contains(name) && std::ssize(poolOf(name).running) >= capacityOf(name);
+        return system_.services.contains(name) && poolOf(name).busy >= capacityOf(name);
     }
 
     void write(const QRectF& box, Qt::Alignment alignment, const QString& text, const QFont& font, const QColor& colour,
@@ -141,13 +141,14 @@ private:
         const PoolSnapshot& pool = poolOf(name);
         const QRectF bar(inside.left(), inside.bottom() - 9, inside.width(), 9);
         const std::int64_t capacity = capacityOf(name);
-        const auto places = static_cast<double>(
-            std::max<std::int64_t>(std::ssize(pool.running), capacity == unlimited ? 24 : capacity));
+        const auto places =
+            static_cast<double>(std::max<std::int64_t>(pool.busy, capacity == unlimited ? 24 : capacity));
         if (capacity != unlimited)
             painter_.fillRect(bar, theme_.grid);
         std::map<int, double> held;
         for (const Occupant& occupant : pool.running)
-            held[occupant.leaked ? -1 : occupant.traffic] += bar.width() / places;
+            held[occupant.leaked ? -1 : occupant.traffic] +=
+                bar.width() / places * static_cast<double>(pool.busy) / static_cast<double>(pool.running.size());
         double left = bar.left();
         for (const auto& [traffic, width] : held) {
             painter_.fillRect(QRectF(left, bar.top(), width, bar.height()),
@@ -158,12 +159,12 @@ private:
 
     QString loadOf(const std::string& name) const {
         const PoolSnapshot& pool = poolOf(name);
-        const QString ofAll = tr("%1 of %2").arg(pool.running.size()).arg(capacityOf(name));
-        const QString busy = capacityOf(name) == unlimited ? tr("%1 busy").arg(pool.running.size())
-                             : isFull(name)                ? tr("full: %1").arg(pool.running.size())
+        const QString ofAll = tr("%1 of %2").arg(pool.busy).arg(capacityOf(name));
+        const QString busy = capacityOf(name) == unlimited ? tr("%1 busy").arg(pool.busy)
+                             : isFull(name)                ? tr("full: %1").arg(pool.busy)
                              : pool.queued.empty()         ? tr("%1 busy").arg(ofAll)
                                                            : ofAll;
-        return pool.queued.empty() ? busy : tr("%1, %2 queued").arg(busy).arg(pool.queued.size());
+        return pool.queued.empty() ? busy : tr("%1, %2 queued").arg(busy).arg(pool.waiting);
     }
 
     static QString paceOf(const Traffic& traffic) {

@@ -30,27 +30,29 @@ RequestView::RequestView(Session& owner) : DetailView(owner) {
 void RequestView::refresh(const Results& results) {
     traffic_->setItems(toQt(results.graph.traffics));
     if (results.followed)
-        traffic_->setCurrentIndex(results.followed->traffic);
-    caption_->setMessage(
-        results.followed
-            ? tr("arrived at %1. Click any dot or slot for another.").arg(durationText(results.followed->arrived))
-            : tr("No request arrives in this run."));
+        traffic_->setCurrentIndex(results.followed->request.traffic);
+    caption_->setMessage(results.followed ? tr("arrived at %1. Click any dot or slot for another.")
+                                                .arg(durationText(results.followed->request.arrived))
+                         : results.request.request ? tr("No request arrives in this run.")
+                                                   : tr("Finding the request…"));
     chart_->setResults(results);
+}
+
+void RequestView::showEvent(QShowEvent* event) {
+    session().setRequestShown(true);
+    DetailView::showEvent(event);
+}
+
+void RequestView::hideEvent(QHideEvent* /*event*/) {
+    session().setRequestShown(false);
 }
 
 void RequestView::step(int direction) {
     const Results* results = session().results();
     if (!results || !results->followed)
         return;
-    const RequestRecord followed = *results->followed;
-    const auto& requests = results->of(Side::After).run().trace.requests;
-    const std::ptrdiff_t here = std::ranges::find(requests, followed.key, &RequestRecord::key) - requests.begin();
-    for (std::ptrdiff_t at = here + direction; at >= 0 && at < std::ssize(requests); at += direction)
-        if (const RequestRecord& request = requests[static_cast<std::size_t>(at)];
-            request.traffic == followed.traffic) {
-            session().follow({request.key});
-            return;
-        }
+    if (const auto key = direction < 0 ? results->followed->earlier : results->followed->later)
+        session().follow({key});
 }
 
 } // namespace lab

@@ -15,6 +15,8 @@ public:
 
 private:
     void refresh(const Results& results) override;
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
     void step(int direction);
 
     WaterfallChart* chart_ = new WaterfallChart;

@@ -141,7 +141,7 @@ void TableView::toggleLuck() {
     luckBasis_ = {results->scenario, results->request.table};
     luckTask_.start([this, basis = *luckBasis_, plain = results->table](const BackgroundTask::Context& context) {
         Comparison table = plain;
-        addLuck(table, basis.first, basis.second.range, seeds, {0, context.cancel()}, [&](int done) {
+        addLuck(table, basis.first, basis.second.range, seeds, {0, context.supervisor()}, [&](int done) {
             context.post([this, done] { luckButton_->setText(tr("Cancel (%1 of %2)").arg(done).arg(seeds)); });
         });
         context.post([this, table] {

@@ -134,9 +134,7 @@ void TextView::parse() {
     if (!document.draft())
         return;
     try {
-        ScenarioFile file = readScenario(document.latestText());
-        document.editAgain("text", tr("typing"), [&](const ScenarioFile&) { return file; });
-        document.setDraft(std::nullopt);
+        document.retype(readScenario(document.latestText()));
         showError({}, 0);
     } catch (const InputError& error) {
         showError(tr("%1. The charts show the last text that worked.").arg(error.what()), error.place().line);

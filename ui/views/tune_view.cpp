@@ -34,7 +34,9 @@ TuneView::TuneView(Session& owner)
     layout->setContentsMargins({});
     layout->setSpacing(2);
     layout->addLayout(tools);
+    layout->addWidget(scope_);
     layout->addWidget(chart_, 1);
+    scope_->hide();
     const auto showBusy = [this, picture](bool busy) {
         for (QWidget* widget : std::initializer_list<QWidget*>{progress_, stop_, export_, picture})
             widget->setVisible(busy == (widget == progress_ || widget == stop_));
@@ -52,6 +54,7 @@ TuneView::TuneView(Session& owner)
     });
     connect(&task_, &BackgroundTask::busyChanged, this, showBusy);
     connect(&task_, &BackgroundTask::failed, &owner, &Session::notice);
+    connect(&owner, &Session::selectionChanged, this, &TuneView::invalidate);
     connect(chart_, &SweepChart::pointChosen, this, &TuneView::apply);
     connect(&owner.document, &Document::opened, this, [this] {
         for (ComboBox* box : {metric_, across_, up_})
@@ -73,6 +76,8 @@ void TuneView::hideEvent(QHideEvent* /*event*/) {
 }
 
 void TuneView::listChoices(const Results& results) {
+    // Each call has some twenty settings and as many metrics.
+    constexpr std::size_t mostCallsListed = 150;
     const Scenario& scenario = results.scenario;
     const System after = scenario.world(Side::After).system;
     const Step* step = session().course.step();
@@ -81,7 +86,11 @@ void TuneView::listChoices(const Results& results) {
         addresses_.insert(addresses_.end(), more.begin(), more.end());
     };
     add(naturalSliders(scenario));
-    add(everySettingOf(after, results.graph));
+    const bool listsAll = results.graph.links.size() <= mostCallsListed;
+    const Selection& selection = session().selection();
+    add(listsAll ? everySettingOf(after, results.graph)
+                 : settingsOf(session().shown(), selection.section, selection.name, selection.other));
+    scope_->setVisible(!listsAll);
     QStringList names;
     QSet<QString> seen;
     std::erase_if(addresses_, [&](const Address& address) {
@@ -100,6 +109,12 @@ void TuneView::listChoices(const Results& results) {
     across_->setItems(names);
     up_->setItems(QStringList(tr("nothing else")) + names);
     probes_ = probesOf(scenario, results.graph, true);
+    if (!listsAll)
+        std::erase_if(probes_, [&](const Probe& probe) {
+            return probe.metric->subject != Subject::Traffic && probe.subject != results.pool() &&
+                   probe.subject != (selection.section == Section::Call ? Link{selection.name, selection.other}.name()
+                                                                        : selection.name);
+        });
     std::ranges::stable_partition(probes_, [&](const Probe& probe) { return probe.subject == results.traffic(); });
     names.clear();
     for (const Probe& probe : probes_)
@@ -143,7 +158,7 @@ void TuneView::run() {
     progress_->setRange(0, static_cast<int>(points_.size() + falseTimeouts_.size()));
     progress_->setValue(done_ = 0);
     task_.start([this, sweep = sweep_, withCost](const BackgroundTask::Context& context) {
-        const Workers workers{0, context.cancel()};
+        const Workers workers{0, context.supervisor()};
         runSweep(sweep, workers, [&](std::size_t index, const SweepPoint& point) {
             context.post([this, index, point] {
                 points_[index] = point;

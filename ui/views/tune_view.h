@@ -37,6 +37,8 @@ private:
     ComboBox* metric_ = new ComboBox(tr("The metric to plot"), 12);
     ComboBox* across_ = new ComboBox(tr("The setting along the bottom"), 12);
     ComboBox* up_ = new ComboBox(tr("A second setting, for a heat map"), 12);
+    QLabel* scope_ = noteLabel(
+        tr("This system is too large to list whole. Select a service or a call on the Map to tune its settings."));
     QProgressBar* progress_ = new QProgressBar;
     QPushButton* stop_;
     QPushButton* export_;

@@ -1,41 +1,23 @@
 #include "ui/window/file_actions.h"
 
 #include "core/scenario/input_error.h"
+#include "ui/dialogs/question.h"
 #include "ui/dialogs/save_dialog.h"
 #include "ui/document/qt_text.h"
 
+#include <QApplication>
 #include <QFileDialog>
 #include <QMenu>
-#include <QMessageBox>
-#include <QPushButton>
 #include <QSettings>
 
 namespace lab {
-namespace {
-
-/// The index of the answer. The last one is what Escape gives.
-qsizetype ask(QWidget& window, const QString& question, const QStringList& answers) {
-    QMessageBox box(QMessageBox::Question, "Timeout Lab", {}, QMessageBox::NoButton, &window);
-    box.setTextFormat(Qt::PlainText);
-    box.setText(question);
-    QList<QAbstractButton*> buttons;
-    for (const QString& answer : answers)
-        buttons << box.addButton(answer, buttons.empty()                        ? QMessageBox::AcceptRole
-                                         : buttons.size() + 1 == answers.size() ? QMessageBox::RejectRole
-                                                                                : QMessageBox::DestructiveRole);
-    box.setDefaultButton(static_cast<QPushButton*>(buttons.front()));
-    box.setEscapeButton(buttons.back());
-    box.exec();
-    return buttons.contains(box.clickedButton()) ? buttons.indexOf(box.clickedButton()) : answers.size() - 1;
-}
-
-} // namespace
 
 FileActions::FileActions(Session& session, QWidget& window)
-    : session_(session), window_(window), recovery_(session.document), watcher_(session.document) {
+    : session_(session), window_(window), recovery_(session), watcher_(session.document) {
     connect(&recovery_, &Recovery::failed, &session, &Session::notice);
     connect(&watcher_, &DiskWatcher::notice, &session, &Session::notice);
     connect(&watcher_, &DiskWatcher::conflict, this, &FileActions::resolveConflict);
+    connect(&session.course, &Course::overtaken, this, &FileActions::offerCatchUp, Qt::QueuedConnection);
     connect(&session.document, &Document::opened, this, &FileActions::remember);
     connect(&session.document, &Document::saved, this, &FileActions::remember);
     remember();
@@ -74,11 +56,21 @@ void FileActions::open(const QString& pathOrName) {
 }
 
 bool FileActions::save() {
-    return session_.document.path().isEmpty() ? saveAs() : saveTo(session_.document.path());
+    const QString path = session_.document.path();
+    if (path.isEmpty())
+        return saveAs();
+    if (!session_.document.fileHasChanged())
+        return saveTo(path);
+    const qsizetype answer = ask(
+        window_,
+        tr("%1 holds changes from another program, which this window does not have. Replacing it would destroy them.")
+            .arg(QFileInfo(path).fileName()),
+        {tr("Save a &copy…"), tr("&Replace it"), tr("Cancel")});
+    return answer == 0 ? saveAs(exportName(session_, "copy.toml")) : answer == 1 && saveTo(path);
 }
 
-bool FileActions::saveAs() {
-    const QString path = askForSavePath(window_, exportName(session_, ".toml"));
+bool FileActions::saveAs(const QString& name) {
+    const QString path = askForSavePath(window_, name.isEmpty() ? exportName(session_, ".toml") : name);
     return !path.isEmpty() && saveTo(path);
 }
 
@@ -94,8 +86,8 @@ bool FileActions::saveTo(const QString& path) {
 }
 
 bool FileActions::mayDiscard() {
-    const bool keptAsProgress = session_.course.keepsProgress() && session_.document.path().isEmpty();
-    if (!session_.document.isModified() || keptAsProgress)
+    session_.course.saveProgress();
+    if (!session_.hasUnsavedWork())
         return true;
     const qsizetype answer =
         ask(window_, tr("“%1” has changes that are not saved.").arg(toQt(session_.document.file().title)),
@@ -127,8 +119,24 @@ void FileActions::resolveConflict() {
     const QString price = session_.document.draft() ? tr("A reload discards the text that does not parse yet.")
                                                     : tr("Undo brings them back after a reload.");
     if (ask(window_, tr("%1 has changed on disk, and you have unsaved edits here. %2").arg(name, price),
-            {tr("&Reload"), tr("&Keep mine")}) == 0)
+            {tr("&Reload"), tr("&Keep mine")}, 1) == 0)
         watcher_.reload();
+}
+
+void FileActions::offerCatchUp() {
+    if (!session_.course.isOvertaken() || QApplication::activeModalWidget())
+        return;
+    if (session_.isDragging()) {
+        QTimer::singleShot(100, this, &FileActions::offerCatchUp);
+        return;
+    }
+    if (ask(window_,
+            tr("You have gone on with this lesson in another window, and that work is saved. This window can continue "
+               "from there, without its last change. Or it can stay as it is, and then its work is kept only if you "
+               "save it as a file."),
+            {tr("&Continue from there"), tr("&Stay as it is")}) == 0 &&
+        session_.course.isOvertaken())
+        session_.course.catchUp();
 }
 
 void FileActions::remember() const {

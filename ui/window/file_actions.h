@@ -21,7 +21,8 @@ public:
     void showGallery(Gallery::Shelf shelf);
     void open(const QString& pathOrName);
     bool save();
-    bool saveAs();
+    /// `name` is the one to suggest.
+    bool saveAs(const QString& name = {});
     /// Asks if there is unsaved work. False means the user wants to stay.
     bool mayDiscard();
     void offerRecovery();
@@ -31,6 +32,7 @@ private:
     bool saveTo(const QString& path);
     void remember() const;
     void resolveConflict();
+    void offerCatchUp();
 
     Session& session_;
     QWidget& window_;

@@ -37,7 +37,7 @@ MainWindow::MainWindow(Session& session)
     qApp->installEventFilter(this);
     connect(lesson_, &LessonPanel::reportWanted, &exports_, &ExportActions::saveReport);
     connect(lesson_, &LessonPanel::codeWanted, &exports_, &ExportActions::saveCode);
-    connect(lesson_, &LessonPanel::saveWanted, &files_, &FileActions::saveAs);
+    connect(lesson_, &LessonPanel::saveWanted, this, [this] { files_.saveAs(); });
     connect(tabs_, &DetailTabs::wantedShareChanged, this, &MainWindow::shareHeight);
     connect(&session.course, &Course::stepChanged, this, &MainWindow::showParts);
     connect(&session.course, &Course::stepChanged, this, [this] {
@@ -46,6 +46,7 @@ MainWindow::MainWindow(Session& session)
     });
     connect(&session.document, &Document::stateChanged, this, &MainWindow::showTitle);
     connect(&session.document, &Document::changed, this, &MainWindow::showTitle);
+    connect(&session.course, &Course::overtaken, this, &MainWindow::showTitle);
     showParts();
     showTitle();
     resize(QSize(1366, 768).boundedTo(screen()->availableSize()));
@@ -109,7 +110,7 @@ void MainWindow::showTitle() {
     const QString name =
         document.path().isEmpty() ? toQt(document.file().title) : QFileInfo(document.path()).fileName();
     setWindowTitle(QString(name).replace("[*]", "[*][*]") + "[*] – Timeout Lab");
-    setWindowModified(document.isModified());
+    setWindowModified(session_.hasUnsavedWork());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

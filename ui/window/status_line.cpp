@@ -11,16 +11,17 @@ StatusLine::StatusLine(Session& session) : session_(session) {
     text_->setObjectName("status");
     working_->setObjectName("working");
     working_->setAccessibleName(tr("Simulating"));
-    working_->setRange(0, 0);
+
     working_->setFixedSize(120, fontMetrics().height() - 2);
     setLayout(rowOf({text_, working_}));
     layout()->setContentsMargins(8, 0, 8, 3);
     working_->hide();
     noticeTime_.setSingleShot(true);
     noticeTime_.setInterval(8000);
-    slowRun_.setSingleShot(true);
+
     slowRun_.setInterval(120);
     connect(&slowRun_, &QTimer::timeout, this, [this] {
+        working_->setValue(qRound(100 * session_.runner.progress()));
         working_->show();
         refresh();
     });
@@ -50,28 +51,24 @@ void StatusLine::refresh() {
     if (!runner.isBusy() || runner.isCurrent()) {
         slowRun_.stop();
         working_->hide();
-    } else if (!slowRun_.isActive() && working_->isHidden()) {
+    } else if (!slowRun_.isActive()) {
         slowRun_.start();
     }
-    const Results* results = runner.results();
+
     const ScenarioFile& file = session_.document.file();
     const QString about =
         file.about.empty() && session_.isEditing()
             ? tr("Drag from a service's round handle to another service to make a call. Double-click to rename.")
             : toQt(file.about);
     if (!runner.error().isEmpty())
-        text_->setMessage(tr("✗ Not run: %1. The charts show the last run that worked.").arg(runner.error()),
-                          theme.bad);
+        text_->setMessage(
+            (runner.results() ? tr("✗ Not run: %1. The charts show the last run that worked.") : tr("✗ Not run: %1."))
+                .arg(runner.error()),
+            theme.bad);
     else if (noticeTime_.isActive())
         text_->setMessage("▸ " + notice_, theme.accent);
     else if (!working_->isHidden())
         text_->setMessage(tr("Simulating…"), theme.faint);
-    else if (results && std::ranges::any_of(results->sides,
-                                            [](const SideResults& side) { return side.run().trace.fullAt != never; }))
-        text_->setMessage(
-            tr("This run is too large to chart whole. The charts show its first %1, and the table covers all of it.")
-                .arg(durationText(results->horizon)),
-            theme.warning);
     else
         text_->setMessage(toQt(file.title) + (about.isEmpty() || file.title.empty() ? "" : ". ") + about);
 }

@@ -57,8 +57,8 @@ std::string Finding::fixText() const {
     return "Set " + listed(parts);
 }
 
-Evidence::Evidence(System after, HealthyDays& days, const CancelFlag* cancel)
-    : system(std::move(after)), healthy(days.unlimited(system, cancel)), limited(days.limited(system, cancel)) {
+Evidence::Evidence(System after, HealthyDays& days, Supervisor* supervisor)
+    : system(std::move(after)), healthy(days.unlimited(system, supervisor)), limited(days.limited(system, supervisor)) {
     std::set<Link> crossed;
     for (const auto& [name, traffic] : system.traffics) {
         chains.push_back(budgetOf(system, name, healthy.get()));

@@ -24,7 +24,7 @@ struct Finding {
 
 /// What the rules read: After as it ends up, and its two healthy days.
 struct Evidence {
-    Evidence(System after, HealthyDays& days, const CancelFlag* cancel);
+    Evidence(System after, HealthyDays& days, Supervisor* supervisor);
 
     System system;
     std::vector<Link> links; ///< Those that some traffic crosses.

@@ -21,32 +21,36 @@ TraceIndex::TraceIndex(const Trace& trace) : blockEnds_((trace.spans.size() + bl
 }
 
 Snapshot TraceIndex::at(const Trace& trace, const Graph& graph, Time time) const {
-    Snapshot snapshot{
-        std::vector<PoolSnapshot>(graph.services.size()), {}, std::vector<BreakerState>(graph.links.size())};
-    std::unordered_map<std::size_t, std::size_t> placeOfSpan;
-    const auto visit = [&](std::size_t index, const Span& span) {
-        const RequestRecord& request = trace.requests[static_cast<std::size_t>(span.request)];
-        if (span.left > time) {
+    Snapshot snapshot{time,
+                      std::vector<PoolSnapshot>(graph.services.size()),
+                      {},
+                      std::vector<std::int64_t>(graph.links.size()),
+                      std::vector<BreakerState>(graph.links.size())};
+    std::unordered_map<std::int32_t, std::pair<std::size_t, std::size_t>>
+        callers; // By span: its pool, and its place there.
+    const auto visit = [&](const Span& span) {
+        if (span.awaited().contains(time)) {
+            ++snapshot.inFlight[span.link];
             snapshot.attempts.push_back(
-                {span.link, request.traffic, time - span.sent, span.left == never ? never : span.left - span.sent});
-            const auto parent = placeOfSpan.find(static_cast<std::size_t>(span.parent));
-            if (parent != placeOfSpan.end() && !span.deferred)
-                snapshot.pools[trace.spans[parent->first].service].running[parent->second].waitsOn = span.link;
+                {span.link, span.traffic, time - span.sent, span.left == never ? never : span.left - span.sent});
+            if (const auto caller = callers.find(span.parent); caller != callers.end() && !span.deferred)
+                snapshot.pools[caller->second.first].running[caller->second.second].waitsOn = span.link;
         }
-        if (span.arrived > time || calleeEnd(span) <= time)
+        const bool running = span.onThread().contains(time);
+        if (!running && !span.inQueue().contains(time))
             return;
         PoolSnapshot& pool = snapshot.pools[span.service];
-        const bool running = span.started <= time;
         if (running && span.workEnded <= time)
-            placeOfSpan[index] = pool.running.size();
+            callers[span.id] = {span.service, pool.running.size()};
+        ++(running ? pool.busy : pool.waiting);
         (running ? pool.running : pool.queued)
-            .push_back({request.key, running ? span.started : span.arrived, request.traffic, span.replica, std::nullopt,
+            .push_back({span.request, running ? span.started : span.arrived, span.traffic, span.replica, std::nullopt,
                         span.finished <= time, span.left <= time});
     };
     for (std::size_t block = 0; block < blockEnds_.size() && trace.spans[block * blockSize].sent <= time; ++block) {
         const std::size_t end = blockEnds_[block] > time ? std::min(trace.spans.size(), (block + 1) * blockSize) : 0;
         for (std::size_t index = block * blockSize; index < end && trace.spans[index].sent <= time; ++index)
-            visit(index, trace.spans[index]);
+            visit(trace.spans[index]);
     }
     for (const BreakerSpell& spell : trace.breakers)
         if (spell.opened <= time && time < spell.ended)

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/engine/simulate.h"
+#include "core/analysis/replay/kept_trace.h"
+#include "core/scenario/graph.h"
 
 namespace lab {
 
@@ -15,7 +16,10 @@ struct Occupant {
     bool abandoned = false; ///< Its caller has left.
 };
 
+/// In a very large run the lists may hold only some of those counted.
 struct PoolSnapshot {
+    std::int64_t busy = 0;
+    std::int64_t waiting = 0;
     std::vector<Occupant> running; ///< Oldest first.
     std::vector<Occupant> queued;
 };
@@ -30,8 +34,10 @@ struct InFlight {
 enum class BreakerState : std::uint8_t { Closed, Open, Probing };
 
 struct Snapshot {
+    Time time = 0;
     std::vector<PoolSnapshot> pools;
     std::vector<InFlight> attempts;
+    std::vector<std::int64_t> inFlight; ///< By link.
     std::vector<BreakerState> breakers;
 };
 

@@ -27,6 +27,7 @@ struct TimeSeries {
     static constexpr std::size_t fineSlices = 300;
     static constexpr std::size_t coarseSlices = 60;
 
+    Focus focus;
     Time horizon = 0;
     std::vector<Curve> threadsByTraffic; ///< Empty for a traffic that never comes to the pool.
     Curve leakedThreads;
@@ -44,8 +45,6 @@ struct TimeSeries {
     double amplification = 1;
 };
 
-TimeSeries timeSeriesOf(const Run& run, const World& world, const Graph& graph, Focus focus, Time horizon);
-
 /// The percentage of the watched traffic's answers in the last few seconds that were successes.
 struct RecentSuccess {
     std::optional<double> rate;
@@ -59,7 +58,8 @@ double degradedPercentOf(const TrafficTally& tally);
 using Steps = std::vector<std::pair<Time, std::int64_t>>;
 Steps stepsOf(const World& world, const Address& address);
 
-/// The pool that is full longest, and the traffic that suffers there without being hit by an incident itself.
-Focus naturalFocus(const Run& before, const Scenario& scenario, const Graph& graph);
+/// The pool that is full longest, and the traffic that suffers there without being hit by an incident itself. With no
+/// run, it is a guess.
+Focus naturalFocus(const Run* before, const Scenario& scenario, const Graph& graph);
 
 } // namespace lab

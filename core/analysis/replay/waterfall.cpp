@@ -107,47 +107,6 @@ private:
 
 } // namespace
 
-std::optional<RequestTrace> findRequest(const Trace& trace, std::uint64_t key) {
-    constexpr std::size_t mostItems = 5000;
-    const auto request = std::ranges::find(trace.requests, key, &RequestRecord::key);
-    if (request == trace.requests.end())
-        return std::nullopt;
-    const auto index = static_cast<std::int32_t>(request - trace.requests.begin());
-    RequestTrace found{*request, {}, {}};
-    for (auto span = std::ranges::lower_bound(trace.spans, request->arrived, {}, &Span::sent);
-         span != trace.spans.end(); ++span)
-        if (span->request == index && (found.spans.size() < mostItems || span->parent == untraced))
-            found.spans.emplace(static_cast<std::int32_t>(span - trace.spans.begin()), *span);
-    for (const CallNote& remark : trace.notes)
-        if (remark.request == index && found.notes.size() < mostItems)
-            found.notes.push_back(remark);
-    return found;
-}
-
-std::optional<std::uint64_t> slowestRequest(const Trace& trace, std::optional<std::size_t> traffic) {
-    std::optional<std::uint64_t> slowest;
-    Time longest = -1;
-    for (const Span& span : trace.spans) {
-        if (span.parent != untraced)
-            continue;
-        const RequestRecord& request = trace.requests[static_cast<std::size_t>(span.request)];
-        const Time end = std::max(span.left, span.arrived == never ? 0 : span.finished);
-        const Time took = end == never ? never : end - request.arrived;
-        if (took > longest && traffic.value_or(request.traffic) == request.traffic) {
-            longest = took;
-            slowest = request.key;
-        }
-    }
-    return slowest;
-}
-
-std::optional<std::uint64_t> firstRequestFrom(const Trace& trace, std::size_t traffic, Time from) {
-    const auto found = std::ranges::find_if(trace.requests, [&](const RequestRecord& request) {
-        return request.traffic == traffic && request.arrived >= from;
-    });
-    return found == trace.requests.end() ? std::nullopt : std::optional(found->key);
-}
-
 Waterfall waterfallOf(const RequestTrace& request, const World& world, const Graph& graph, bool callerOnly) {
     const System system = world.at(request.request.arrived);
     Waterfall waterfall = Builder(request, system, graph, callerOnly).build();

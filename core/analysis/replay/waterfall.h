@@ -1,20 +1,9 @@
 #pragma once
 
-#include "core/engine/simulate.h"
+#include "core/analysis/replay/request_finder.h"
+#include "core/scenario/graph.h"
 
 namespace lab {
-
-/// One user request and everything that it set off, in the order of the trace.
-struct RequestTrace {
-    RequestRecord request;
-    std::map<std::int32_t, Span> spans; ///< By index in the trace, which is what `parent` names.
-    std::vector<CallNote> notes;
-};
-
-std::optional<RequestTrace> findRequest(const Trace& trace, std::uint64_t key);
-/// The request whose entry service took longest, which is the one worth a look. Limited to one traffic if given.
-std::optional<std::uint64_t> slowestRequest(const Trace& trace, std::optional<std::size_t> traffic = {});
-std::optional<std::uint64_t> firstRequestFrom(const Trace& trace, std::size_t traffic, Time from);
 
 /// Times are from the request's arrival.
 struct Waterfall {

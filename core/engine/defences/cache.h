@@ -38,6 +38,7 @@ public:
         }
     }
 
+    std::size_t size() const { return entries_.size(); }
     void flush() { entries_.clear(); }
 
 private:

@@ -1,4 +1,5 @@
 #include "core/analysis/sweep.h"
+#include "core/scenario/edits.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/suite.h"
 
@@ -45,7 +46,8 @@ private slots:
     }
 
     void stopsWhenCancelled() {
-        const CancelFlag cancelled = true;
+        Supervisor cancelled;
+        cancelled.cancel();
         QVERIFY_THROWS_EXCEPTION(Cancelled, runSweep(shippingSweep({second}, 5), {0, &cancelled}));
     }
 
@@ -55,6 +57,22 @@ private slots:
         QCOMPARE(estimate.mean, 3);
         LAB_BETWEEN(estimate.high.value_or(0), 4.963, 4.964);
         QVERIFY(!estimateOf({1}).low);
+    }
+
+    void noIntervalLeavesWhatIsPossible() {
+        const ScenarioFile file = twoTiers(R"(incident.x = { service = "db", kind = "errors", share = 0.3 })",
+                                           {"duration=1s", "call.api.db.retries=20"});
+        const Worlds run(file);
+        Sweep sweep{
+            .scenario = withAfterReset(file).scenario, .probes = probesOf(run.scenario, run.graph, false), .seeds = 4};
+        const SweepPoint point = runSweep(sweep, {}).at(0);
+        LAB_BETWEEN(point[0].mean.value(), 1, 99);
+        QCOMPARE(point[0].high, 100);
+        for (const Estimate& estimate : point)
+            QVERIFY(estimate.low.value_or(0) >= 0);
+        Comparison table = compare(run.scenario, run.graph, &run.beforeRun, &run.afterRun, {});
+        addLuck(table, run.scenario, {}, 4, {});
+        QCOMPARE(table.metrics[0].changeOverSeeds.high, 100 - point[0].mean.value());
     }
 
     void tellsAnEffectFromLuck() {

@@ -16,7 +16,7 @@ class DefencesTest : public QObject {
         const Worlds run(
             twoTiers(broken, {"traffic.users.every=10ms", "call.api.db.retries=3", "call.api.db.backoff=100ms",
                               "call.api.db.backoff_cap=350ms", "call.api.db.jitter=" + jitter}));
-        std::map<std::int32_t, int> seen;
+        std::map<std::uint64_t, int> seen;
         std::vector<Time> secondWaits;
         for (const CallNote& note : run.afterRun.trace.notes)
             if (++seen[note.request] == 2)
@@ -67,7 +67,7 @@ private slots:
             twoTiers("service.db.threads = 1",
                      {"traffic.users.batch=5000", "call.api.db.total_timeout=1ms", "call.api.db.retries=1000"});
         LAB_CONTAINS(errorOf([&] { simulate(storm.scenario.world(Side::After), Graph(storm.scenario)); }),
-                     "passed the limit of 4,000,000 attempts in flight");
+                     "passed the limit of 2,000,000 attempts in flight");
     }
 
     void aKeyStopsTheSecondCharge() {

@@ -39,7 +39,7 @@ class PropertiesTest : public QObject {
 private slots:
     void everyRequestHasOneOutcomeAndTheTraceAgrees() {
         forRandomRuns({}, [](const Worlds& worlds, const System&) {
-            const Run& run = worlds.afterRun;
+            const TracedRun& run = worlds.afterRun;
             for (std::size_t traffic = 0; traffic < run.traffics.size(); ++traffic)
                 for (const Outcome outcome : allOutcomes)
                     RC_ASSERT(run.traffics[traffic].count(outcome) ==
@@ -119,8 +119,7 @@ private slots:
                 const Time bound = budgetOf(after, worlds.graph.traffics[traffic], nullptr).bound;
                 bounded += bound == never ? 0 : 1;
                 for (const Span& span : trace.spans)
-                    if (span.parent == untraced && span.arrived != never &&
-                        trace.requests[static_cast<std::size_t>(span.request)].traffic == traffic)
+                    if (span.parent == untraced && span.arrived != never && span.traffic == traffic)
                         RC_ASSERT(span.finished <= plus(span.arrived, bound));
             }
         });

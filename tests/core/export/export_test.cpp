@@ -45,6 +45,49 @@ private slots:
                     .starts_with("\xEF\xBB\xBF"));
     }
 
+    void noFormulaStartsACellUnderAnySeparator() {
+        const Sheet sheet{{"answer"}, {{"a;=1"}, {"a, +1"}, {"a\t\"@x\""}, {"a\n-1;;=2"}, {"a - b = c; d"}}};
+        const QRegularExpression formula("[,;\t\n][ \"]*[-+=@]");
+        for (const DecimalMark mark : {DecimalMark::Point, DecimalMark::Comma})
+            for (const std::string& text : {toCsv(sheet, mark), toTabSeparated(sheet, mark)}) {
+                QVERIFY2(!asQString(text).contains(formula), text.c_str());
+                LAB_CONTAINS(text, "\"a - b = c; d\"");
+            }
+    }
+
+    void noFigurePassesForThousands() {
+        const Sheet sheet{{"a", "b", "c", "d"},
+                          {{Cell::number(37.126), Cell::number(-1.5), Cell::number(1250), "v1.125"}}};
+        QCOMPARE(toCsv(sheet), "a,b,c,d\r\n37.1260,-1.5,1250,v1.125\r\n");
+        QCOMPARE(toCsv(sheet, DecimalMark::Comma), "a;b;c;d\r\n37,1260;-1,5;1250;v1.125\r\n");
+        LAB_CONTAINS(toAlignedText(sheet), "37.1260");
+    }
+
+    void roundingNeverTurnsAMissIntoAPass() {
+        for (const auto& [percent, text] : {std::pair(99.87, "99.87"),
+                                            {99.8996, "99.8996"},
+                                            {98.96, "98.96"},
+                                            {99.99996, "99.99996"},
+                                            {0.0412, "0.041"},
+                                            {1.04, "1.04"},
+                                            {37.126, "37.1"},
+                                            {100, "100"},
+                                            {99.9, "99.9"},
+                                            {0, "0"}})
+            QCOMPARE(formatPercent(percent), text);
+        const ScenarioFile oneLost = twoTiers(R"(incident.x = { service = "db", kind = "errors", until = "1us" })",
+                                              {"traffic.users.every=40us"});
+        LAB_CONTAINS(toCsv(sheetOf(tableOf(oneLost))), "success_rate,%,99.9996,99.9996,0");
+    }
+
+    void aChangeToTheWorldShowsWhatItReplaced() {
+        const ScenarioFile file = twoTiers(
+            R"(change = [{ at = "5s", set.service.db.latency = "120ms" }, { at = "7s", set.service.db.latency = "1ms" }])");
+        LAB_CONTAINS(toCsv(sheetOf(tableOf(file))),
+                     "settings,service.db.latency until 5s,ms,100,100,\r\nsettings,service.db.latency at "
+                     "5s,ms,120,120,\r\nsettings,service.db.latency at 7s,ms,1,1,\r\n");
+    }
+
     void markupStaysTextInEveryReport() {
         const std::string hostile = "<script>*x*</script>";
         const ScenarioFile file =

@@ -206,10 +206,11 @@ goal = [{ text = "g", when = ["answer(score) ~ FIGURE"] }])toml",
                                                        {"d", withAssignment(good, "service.orders.threads=32").text},
                                                        {"e", answered(good, "justification", "=1+1").text},
                                                        {"f", builtIn("mercado").text}};
-        const Grades grades = grade(namesIn(files),
-                                    {[&](const std::string& name) { return files.at(name); },
-                                     [&](const std::string& name) -> const Lesson& { return library_.lesson(name); }},
-                                    {});
+        const Grades grades =
+            grade(namesIn(files),
+                  {[&](const std::string& name) { return files.at(name); },
+                   [&](const Coursework& work) -> const Lesson& { return library_.lesson(work.lesson); }},
+                  {});
         const std::string csv = toCsv(grades.sheet);
         QVERIFY(!grades.allPassed);
         LAB_CONTAINS(csv, "a,capstone,ok,6,6,1,1,1,1,1,1,");
@@ -227,7 +228,7 @@ goal = [{ text = "g", when = ["answer(score) ~ FIGURE"] }])toml",
         const std::string work = stage(lesson, 0, lesson.world).text;
         const Grades grades = grade({"a"},
                                     {[&](const std::string&) { return std::string(work); },
-                                     [&](const std::string&) -> const Lesson& { return lesson; }},
+                                     [&](const Coursework&) -> const Lesson& { return lesson; }},
                                     {});
         QCOMPARE(std::ranges::count(grades.sheet.header, "score"), 1);
         QCOMPARE(std::ranges::count(grades.sheet.header, "answer_score"), 1);

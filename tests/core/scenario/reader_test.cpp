@@ -88,7 +88,7 @@ private slots:
         const std::vector<CatalogEntry> entries = catalog();
         QCOMPARE(std::ssize(entries), QDir(":/scenarios").count() + QDir(":/lessons").count());
         for (const CatalogEntry& entry : entries) {
-            QCOMPARE(library.open(QString::fromStdString(entry.name)).isLessonStart, entry.isLesson);
+            QCOMPARE(library.open(QString::fromStdString(entry.name)).lessonStarted != nullptr, entry.isLesson);
             QVERIFY(!entry.about.empty());
         }
     }
@@ -101,7 +101,7 @@ private slots:
         QCOMPARE(scenario.view.positions.at("envío"), std::pair(400.0, -60.0));
         QCOMPARE(scenario.scenario.finalAfter().policy({"shop", "envío"}).breakerWindow, 6);
         QCOMPARE(Worlds(scenario).after("buyers", "offered"), 40);
-        QCOMPARE(library.addLesson(LAB_SOURCE_DIR "/tests/data/format-1-lesson.toml").rubric.size(), 1U);
+        QCOMPARE(library.open(LAB_SOURCE_DIR "/tests/data/format-1-lesson.toml").lessonStarted->rubric.size(), 1U);
         const ScenarioFile work = library.open(LAB_SOURCE_DIR "/tests/data/format-1-hand-in.toml").file;
         QCOMPARE(library.lessonOf(work)->name, "capstone");
         QCOMPARE(work.coursework.answers.at("before_rate"), "36.5");

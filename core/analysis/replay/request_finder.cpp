@@ -1,0 +1,64 @@
+#include "core/analysis/replay/request_finder.h"
+
+namespace lab {
+namespace {
+
+constexpr std::size_t mostItems = 5000;
+
+} // namespace
+
+bool RequestFinder::follows(const RequestRecord& arriving) {
+    if (found) {
+        if (!found->later && arriving.traffic == found->request.traffic)
+            found->later = arriving.key;
+        if (found->later && ended_)
+            throw Found();
+        return false;
+    }
+    latest_.resize(std::max<std::size_t>(latest_.size(), arriving.traffic + 1U));
+    if (query_.key ? arriving.key == *query_.key
+                   : arriving.traffic == query_.traffic && arriving.arrived >= query_.from)
+        found = RequestTrace{.request = arriving, .earlier = latest_[arriving.traffic]};
+    latest_[arriving.traffic] = arriving.key;
+    return found.has_value();
+}
+
+/// Of too many, it keeps the first that were sent, and the client's own.
+void RequestFinder::attemptEnded(const Span& span) {
+    if (!found || span.request != found->request.key)
+        return;
+    found->spans.emplace(span.id, span);
+    if (found->spans.size() <= mostItems)
+        return;
+    const auto last = std::find_if(found->spans.rbegin(), found->spans.rend(),
+                                   [](const auto& entry) { return entry.second.parent != untraced; });
+    if (last != found->spans.rend())
+        found->spans.erase(last->first);
+}
+
+void RequestFinder::noted(const CallNote& note) {
+    if (found && note.request == found->request.key && found->notes.size() < mostItems)
+        found->notes.push_back(note);
+}
+
+void RequestFinder::requestEnded(const RequestRecord& request) {
+    if (!found || request.key != found->request.key)
+        return;
+    found->request = request;
+    ended_ = true;
+}
+
+void SlowestRequests::attemptEnded(const Span& span) {
+    if (span.parent != untraced)
+        return;
+    const Time end = std::max(span.left, span.arrived == never ? 0 : span.finished);
+    Candidate& slowest = byTraffic_[span.traffic];
+    slowest = std::max(slowest, Candidate{end == never ? never : end - span.requestArrived, span.id, span.request});
+}
+
+std::optional<std::uint64_t> SlowestRequests::of(std::optional<std::size_t> traffic) const {
+    const Candidate& slowest = traffic ? byTraffic_[*traffic] : *std::ranges::max_element(byTraffic_, std::less());
+    return slowest.took < 0 ? std::nullopt : std::optional(slowest.key);
+}
+
+} // namespace lab

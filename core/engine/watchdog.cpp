@@ -1,0 +1,121 @@
+#include "core/engine/watchdog.h"
+
+#include "core/engine/workload.h"
+#include "core/scenario/input_error.h"
+#include "core/scenario/stated_limits.h"
+#include "core/scenario/text.h"
+
+#include <fmt/format.h>
+
+namespace lab::engine {
+namespace {
+
+constexpr std::uint64_t stepsPerReview = 1'000'000;
+
+[[noreturn]] void refuse(Time now, std::string_view what, std::int64_t limit, std::string_view rest) {
+    throw InputError(
+        fmt::format("at {} the run {} the limit of {} {}", describeDuration(now), what, formatCount(limit), rest));
+}
+
+} // namespace
+
+void Watchdog::beginStretch(TimeRange stretch, bool settingsChanged) {
+    stretch_ = stretch;
+    stepsOfStretch_ = {};
+    sentBeforeStretch_.resize(traffics_.size());
+    std::ranges::transform(traffics_, sentBeforeStretch_.begin(), &TrafficState::sent);
+    if (settingsChanged)
+        perRequest_.clear();
+}
+
+void Watchdog::sawStep(Sleeper::Kind kind, const UserRequest& request) {
+    if (request.arrived >= stretch_.from)
+        stepsOfStretch_.at(kind == Sleeper::Kind::Attempt ? 0 : 1) += stepsPerLook;
+}
+
+void Watchdog::check(const Sight& sight) {
+    if (sight.steps > limits::attempts)
+        refuse(sight.now, "passed", limits::attempts, "attempts; shorten it, or lower its traffic or retries");
+    if (sight.inFlight > limits::inFlight)
+        refuse(sight.now, "passed", limits::inFlight,
+               "attempts in flight at once; bound its queues, or lower its traffic or retries");
+    std::int64_t users = 0;
+    for (const TrafficState& traffic : traffics_)
+        users += std::ssize(traffic.users);
+    supervised_.report(0.99 * std::min(1.0, inSeconds(sight.now) / inSeconds(system_.duration)),
+                       sight.inFlight + weightOfUsers(users));
+
+    if (sight.steps - stepsAtLastReview_ < stepsPerReview)
+        return;
+    std::size_t cached = 0;
+    for (const LinkState& link : links_)
+        cached += link.cache.size();
+    if (cached > limits::cacheEntries)
+        refuse(sight.now, "passed", limits::cacheEntries, "cache entries; give its caches fewer keys");
+    if (perRequest_.empty())
+        for (const std::string& traffic : graph_.traffics)
+            perRequest_.push_back({attemptsPerRequest(system_, traffic), mostAttemptsPerRequest(system_, traffic)});
+    checkRepeats(sight);
+    checkPace(sight);
+}
+
+/// Retries that multiply show long before the total does.
+void Watchdog::checkRepeats(const Sight& sight) {
+    double healthy = 0;
+    double most = 0;
+    for (const TrafficState& traffic : traffics_)
+        if (traffic.sent > 0) {
+            healthy += static_cast<double>(traffic.sent) * perRequest_[traffic.index].healthy;
+            most = std::max(most, perRequest_[traffic.index].most);
+        }
+    const auto steps = static_cast<double>(sight.steps);
+    const auto latest = static_cast<double>(sight.steps - std::exchange(stepsAtLastReview_, sight.steps));
+    const bool stillMultiplying = latest > 10 * (healthy - std::exchange(healthyAtLastReview_, healthy));
+    // One request whose calls double at each level needs no retries to run away.
+    if (healthy > 2.0 * limits::attempts && steps > limits::freeRepeats && stillMultiplying)
+        refuse(sight.now, "was on course to pass", limits::attempts, "attempts; each request makes too many calls");
+    if (steps - healthy < limits::freeRepeats)
+        return;
+    if (steps > limits::amplification * healthy)
+        refuse(sight.now, "passed", limits::amplification,
+               "attempts for each one that a healthy request needs; lower its retries");
+    if (stillMultiplying && static_cast<double>(sight.requestsUnderWay) * most > limits::attempts)
+        refuse(sight.now, "was on course to pass", limits::attempts, "attempts, as its retries multiplied; lower them");
+}
+
+/// Carries the pace of this stretch on to its end. Nothing is assumed of what follows, since a storm may end there.
+void Watchdog::checkPace(const Sight& sight) const {
+    constexpr double margin = 1.05;
+    const std::uint64_t steps = std::ranges::max(stepsOfStretch_);
+    if (steps < 4 * stepsPerReview)
+        return;
+    double healthySoFar = 0;
+    double healthyToCome = 0;
+    for (const TrafficState& traffic : traffics_) {
+        const double each = perRequest_[traffic.index].healthy;
+        healthySoFar += each * static_cast<double>(traffic.sent - sentBeforeStretch_[traffic.index]);
+        healthyToCome += each * requestsToCome(traffic, sight.now);
+    }
+    if (static_cast<double>(sight.steps) + static_cast<double>(steps) / healthySoFar * healthyToCome >
+        margin * limits::attempts)
+        refuse(sight.now, "was on course to pass", limits::attempts,
+               "attempts; shorten it, or lower its traffic or retries");
+}
+
+double Watchdog::requestsToCome(const TrafficState& traffic, Time now) const {
+    const Traffic& settings = *traffic.settings;
+    const Time end = std::min(stretch_.until, traffic.end);
+    if (settings.users == unlimited) {
+        // The latest batch stands for the time up to the next.
+        const double expected = expectedRequests(system_, graph_.traffics[traffic.index], {now, end});
+        return std::max(0.0, expected - static_cast<double>(settings.batch));
+    }
+    // Each user's first request says nothing of how soon the next one follows.
+    const std::int64_t repeats = traffic.sent - sentBeforeStretch_[traffic.index] - settings.users * settings.batch;
+    const Time elapsed = now - std::max(stretch_.from, settings.start);
+    return repeats <= 0 || elapsed <= 0 || end <= now
+               ? 0
+               : static_cast<double>(repeats) * inSeconds(end - now) / inSeconds(elapsed);
+}
+
+} // namespace lab::engine
