@@ -5,6 +5,7 @@
 #include "ui/map/map_canvas.h"
 
 #include <QProcess>
+#include <QTabBar>
 #include <ctime>
 
 namespace lab::bench {
@@ -99,6 +100,33 @@ void measureLargeRun(Counters& counters) {
     counters["longest_stall_ms"] = longest;
 }
 
+/// How long each view takes to open on a system at the limit of 10,000 calls.
+void measureViewsAtTheLimit(Counters& counters) {
+    constexpr int callers = 10;
+    constexpr int callees = 989;
+    const auto names = [](char letter, int count) {
+        QStringList list;
+        for (int number = 0; number < count; ++number)
+            list << QString("\"%1%2\"").arg(letter).arg(number);
+        return list.join(", ");
+    };
+    QString text =
+        QString("format = 1\nduration = \"2s\"\ntraffic.t = { to = \"top\", rate = 2 }\nservice.top.calls = [[%1]]\n")
+            .arg(names('a', callers));
+    for (int caller = 0; caller < callers; ++caller)
+        text += QString("service.a%1.calls = [[%2]]\n").arg(caller).arg(names('b', callees));
+    for (int callee = 0; callee < callees; ++callee)
+        text += QString("service.b%1.latency = \"5ms\"\n").arg(callee);
+    WindowDriver lab(scratchFile("limit.toml", text.toStdString()));
+    lab.pauseAt(second);
+    auto& bar = lab.find<QTabBar>();
+    for (int tab = bar.count() - 1; tab >= 0; --tab)
+        counters[bar.tabText(tab).section(' ', 0, 0).toStdString() + "_ms"] = millisecondsOf([&] {
+            bar.setCurrentIndex(tab);
+            paint();
+        });
+}
+
 void measureBigMap(Counters& counters) {
     WindowDriver lab(scratchFile("hundred.toml", test::treeOfServices(100, 4, 10, 20)));
     lab.session.setEditing(true);
@@ -163,6 +191,7 @@ void addWindowBenchmarks() {
     add("drag/during-a-sweep", measureDragDuringSweep);
     add("window/million-requests", measureLargeRun);
     add("window/100-services", measureBigMap);
+    add("window/10000-calls", measureViewsAtTheLimit);
     add("window/paused", measureIdle);
     add("window/launch", measureLaunch);
     add("window/strip", [](Counters& counters) {

@@ -7,8 +7,8 @@ void Trace::tell(TraceListener& listener) const {
         listener.follows(request);
     for (const Span& span : spans)
         listener.attemptEnded(span);
-    for (const CallNote& note : notes)
-        listener.noted(note);
+    for (const CallNote& remark : notes)
+        listener.noted(remark);
     for (const RequestRecord& request : requests)
         listener.requestEnded(request);
     for (const BreakerSpell& spell : breakers)
@@ -29,9 +29,9 @@ void TraceKeeper::attemptEnded(const Span& span) {
     trace.spans[place] = span;
 }
 
-void TraceKeeper::noted(const CallNote& note) {
+void TraceKeeper::noted(const CallNote& remark) {
     requireRoomFor(std::ssize(trace.notes) / 2);
-    trace.notes.push_back(note);
+    trace.notes.push_back(remark);
 }
 
 void TraceKeeper::requestEnded(const RequestRecord& request) {

@@ -27,7 +27,7 @@ public:
     explicit TraceKeeper(std::int64_t mostAttempts = unlimited) : mostAttempts_(mostAttempts) {}
 
     void attemptEnded(const Span& span) override;
-    void noted(const CallNote& note) override;
+    void noted(const CallNote& remark) override;
     void requestEnded(const RequestRecord& request) override;
     void breakerSpellEnded(const BreakerSpell& spell) override { trace.breakers.push_back(spell); }
     bool follows(const RequestRecord& arriving) override;

@@ -36,9 +36,9 @@ void RequestFinder::attemptEnded(const Span& span) {
         found->spans.erase(last->first);
 }
 
-void RequestFinder::noted(const CallNote& note) {
-    if (found && note.request == found->request.key && found->notes.size() < mostItems)
-        found->notes.push_back(note);
+void RequestFinder::noted(const CallNote& remark) {
+    if (found && remark.request == found->request.key && found->notes.size() < mostItems)
+        found->notes.push_back(remark);
 }
 
 void RequestFinder::requestEnded(const RequestRecord& request) {

@@ -31,7 +31,7 @@ public:
 
     bool follows(const RequestRecord& arriving) override;
     void attemptEnded(const Span& span) override;
-    void noted(const CallNote& note) override;
+    void noted(const CallNote& remark) override;
     void requestEnded(const RequestRecord& request) override;
 
     std::optional<RequestTrace> found;
