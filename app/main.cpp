@@ -86,6 +86,15 @@ private:
                         "Add the paired change over this many seeds, with its 95 % interval")
             ->check(CLI::PositiveNumber)
             ->excludes("--only");
+        command
+            .add_flag("--summary", arguments.summary, "Give the short table in plain words, as the window exports it")
+            ->excludes("--only", "--seeds", "--all");
+        command.add_option("--traffic", arguments.traffic, "The traffic that the summary follows")
+            ->type_name("NAME")
+            ->needs("--summary");
+        command.add_option("--pool", arguments.pool, "The service whose threads the summary follows")
+            ->type_name("NAME")
+            ->needs("--summary");
         addJobs(command);
         addDecimal(command);
     }

@@ -19,6 +19,8 @@ struct Arguments {
     std::string until;
     std::string only;
     bool all = false;
+    bool summary = false;
+    std::string pool;
     std::string format;
     std::string output;
 

@@ -25,7 +25,7 @@ target_compile_definitions(lab_test_support PUBLIC LAB_SOURCE_DIR="${PROJECT_SOU
 set_target_properties(lab_test_support PROPERTIES UNITY_BUILD ON)
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS *_test.cpp)
-add_executable(lab_tests support/main.cpp support/plain_clone.cpp support/random_scenario.cpp ${suites})
+add_executable(lab_tests support/label_check.cpp support/main.cpp support/plain_clone.cpp support/random_scenario.cpp ${suites})
 set_target_properties(lab_tests PROPERTIES AUTOMOC ON)
 target_link_libraries(lab_tests PRIVATE lab_test_support lab_resources)
 lab_compile_by_folder(lab_tests ${suites})

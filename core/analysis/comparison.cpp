@@ -22,7 +22,7 @@ SettingRow rowOf(const Address& address, const Value& before, const Value& after
 
 std::vector<SettingRow> settingRows(const Scenario& scenario, const TableOptions& options) {
     const System& system = scenario.system;
-    const World after = scenario.world(Side::After);
+
     const Address duration = addressOf(Section::Run, "duration");
     const auto timeRow = [&](const std::string& name, Time time) {
         const std::string text = cellText(*duration.setting, time);
@@ -33,31 +33,36 @@ std::vector<SettingRow> settingRows(const Scenario& scenario, const TableOptions
                                  timeRow("until", std::min(options.range.until, system.duration))};
     if (options.healthy)
         rows.push_back({"incidents", "", "off", "off", false});
-    const std::ptrdiff_t fixedRows = std::ssize(rows);
-    for (const auto& [address, value] : scenario.after)
-        if (valueAt(system, address) != value)
-            rows.push_back(rowOf(address, valueAt(system, address), value));
-    std::ranges::sort(rows.begin() + fixedRows, rows.end(), {}, &SettingRow::name);
-    std::set<std::string> changedAlready;
-    for (const Change& change : after.changes) {
-        const std::string when = " at " + formatDuration(change.at);
-        if (!change.restart.empty())
-            rows.push_back({"restart" + when, "", "", change.restart, false});
-        for (const auto& [address, value] : change.sets) {
-            const Value first = valueAt(system, address);
-            // Both worlds meet a change to the world, so neither column can hold what it replaces.
-            if (address.setting->isWorld() && changedAlready.insert(pathText(address)).second) {
-                rows.push_back(rowOf(address, first, first));
-                rows.back().name += " until " + formatDuration(change.at);
-            }
-            rows.push_back(rowOf(address, address.setting->isWorld() ? value : first, value));
-            rows.back().name += when;
-        }
+    for (const SettingChange& change : settingChangesOf(scenario)) {
+        rows.push_back(change.restart.empty() ? rowOf(change.address, change.before, change.after)
+                                              : SettingRow{"restart", "", "", change.restart, false});
+        if (change.at != never)
+            rows.back().name += (change.isEarlierValue ? " until " : " at ") + formatDuration(change.at);
     }
     return rows;
 }
 
 } // namespace
+
+std::vector<SettingChange> settingChangesOf(const Scenario& scenario) {
+    std::vector<SettingChange> changes;
+    for (const auto& [address, value] : scenario.after)
+        if (valueAt(scenario.system, address) != value)
+            changes.push_back({address, valueAt(scenario.system, address), value});
+    std::ranges::sort(changes, {}, [](const SettingChange& change) { return pathText(change.address); });
+    std::set<std::string> changedAlready;
+    for (const Change& change : scenario.world(Side::After).changes) {
+        if (!change.restart.empty())
+            changes.push_back({.address = {}, .at = change.at, .restart = change.restart});
+        for (const auto& [address, value] : change.sets) {
+            const Value first = valueAt(scenario.system, address);
+            if (address.setting->isWorld() && changedAlready.insert(pathText(address)).second)
+                changes.push_back({address, first, first, change.at, true});
+            changes.push_back({address, address.setting->isWorld() ? value : first, value, change.at});
+        }
+    }
+    return changes;
+}
 
 Metric::Figure MetricRow::change() const {
     return before && after ? Metric::Figure(*after - *before) : std::nullopt;

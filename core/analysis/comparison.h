@@ -31,6 +31,19 @@ struct MetricRow {
     bool isZero() const { return before.value_or(0) == 0 && after.value_or(0) == 0; }
 };
 
+/// A way in which the worlds differ, or in which one changes during the run.
+struct SettingChange {
+    Address address;
+    Value before{};
+    Value after{};
+    Time at = never; ///< Never, if it holds from the start.
+    /// Both worlds meet a change to the world, so the value that it replaces is an entry of its own.
+    bool isEarlierValue = false;
+    std::string restart{};
+};
+
+std::vector<SettingChange> settingChangesOf(const Scenario& scenario);
+
 struct SettingRow {
     std::string name;
     std::string unit;

@@ -1,5 +1,7 @@
 #include "core/analysis/effect.h"
 
+#include "core/analysis/worst_case.h"
+
 #include <algorithm>
 #include <fmt/format.h>
 
@@ -66,6 +68,59 @@ std::string whyIncidentInert(const System& system, const Address& address) {
     return fmt::format("It hits nothing: {} has only {}.", incident.service, service->second.replicas);
 }
 
+/// The defence that meets an incident first, at the busiest call that it strikes.
+std::optional<Address> defenceAgainst(const Incident& incident, const System& after, const Graph& graph) {
+    if (incident.kind == IncidentKind::Surge)
+        return addressOf(Section::Service, "rate_limit", after.traffics.at(incident.traffic).to);
+    if (incident.kind == IncidentKind::Leak)
+        return addressOf(Section::Service, "idle_timeout", incident.service);
+    std::map<Link, double> rates;
+    for (const auto& [name, traffic] : after.traffics)
+        for (const auto& [link, crossings] : crossingsPerRequest(after, name))
+            if (link.callee == incident.service && graph.hasLink(link))
+                rates[link] += crossings * traffic.peakRequestRate();
+    const auto busiest = std::ranges::max_element(
+        rates, {}, [&](const auto& entry) { return std::pair(!after.policy(entry.first).deferred, entry.second); });
+    if (busiest == rates.end())
+        return std::nullopt;
+    const Link& link = busiest->first;
+    switch (incident.kind) {
+    case IncidentKind::Unreachable:
+        return addressOf(link, "connect_timeout");
+    case IncidentKind::Trickle:
+        return addressOf(link, "total_timeout");
+    case IncidentKind::Refused:
+    case IncidentKind::Errors:
+        return addressOf(link, "retries");
+    case IncidentKind::Flush:
+        return addressOf(link, "bulkhead");
+    default:
+        return limitOf(after, link);
+    }
+}
+
+/// The deadline of the busiest traffic that an incident strikes.
+std::optional<Address> deadlineUnder(const Incident& incident, const System& system) {
+    std::optional<Address> deadline;
+    double most = -1;
+    for (const auto& [name, traffic] : system.traffics)
+        if (traffic.peakRequestRate() > most &&
+            (name == incident.traffic || std::ranges::count(servicesReached(system, name), incident.service) > 0)) {
+            most = traffic.peakRequestRate();
+            deadline = addressOf(Section::Traffic, "deadline", name);
+        }
+    return deadline;
+}
+
+Address severityOf(const std::string& name, const Incident& incident) {
+    return addressOf(Section::Incident,
+                     !incident.latency.isNone()             ? "latency"
+                     : incident.factor != noNumber          ? "factor"
+                     : incident.kind == IncidentKind::Flush ? "from"
+                                                            : "share",
+                     name);
+}
+
 } // namespace
 
 std::string whyInert(const System& system, const Address& address) {
@@ -128,30 +183,29 @@ bool isRelevant(const System& system, const Address& address) {
 
 std::vector<Address> naturalSliders(const Scenario& scenario) {
     const System& system = scenario.system;
+    const System after = scenario.finalAfter();
     const Graph graph(scenario);
     std::vector<Address> sliders;
-    const auto add = [&](const Address& address) {
-        if (sliders.size() < 5 && std::ranges::count(sliders, address) == 0)
-            sliders.push_back(address);
+    const auto addUpTo = [&](std::size_t most, const std::optional<Address>& address) {
+        if (address && sliders.size() < most && std::ranges::count(sliders, *address) == 0)
+            sliders.push_back(*address);
     };
-    for (const auto& [name, incident] : system.incidents) {
-        for (const Link& link : graph.links)
-            if (link.callee == incident.service)
-                add(addressOf(link, "read_timeout"));
-        for (const std::string& traffic : graph.traffics)
-            if (std::ranges::count(servicesReached(system, traffic), incident.service) > 0)
-                add(addressOf(Section::Traffic, "deadline", traffic));
-        if (!incident.latency.isNone())
-            add(addressOf(Section::Incident, "latency", name));
+    for (const auto& [name, incident] : system.incidents)
+        if (sliders.size() < 2)
+            addUpTo(2, defenceAgainst(incident, after, graph));
+    if (!system.incidents.empty()) {
+        const auto& [name, incident] = *system.incidents.begin();
+        addUpTo(4, deadlineUnder(incident, system));
+        addUpTo(4, severityOf(name, incident));
     }
     // A connect timeout is usually idle, so it takes a place only if one is left.
     for (const bool connects : {false, true})
         for (const Override& set : scenario.after)
             if (set.address.is("connect_timeout") == connects)
-                add(set.address);
+                addUpTo(3, set.address);
     for (const Link& link : graph.links)
-        if (sliders.size() < 3 && (system.services.contains(link.caller) || graph.links.size() < 3))
-            add(addressOf(link, "read_timeout"));
+        if (system.services.contains(link.caller) || graph.links.size() < 3)
+            addUpTo(3, addressOf(link, "read_timeout"));
     return sliders;
 }
 

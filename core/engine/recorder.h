@@ -32,6 +32,8 @@ public:
             ++tally.outcomes[static_cast<std::size_t>(request.outcome)];
             if (succeeded(request.outcome))
                 tally.latencies.add(now - request.arrived);
+            else if (request.outcome == Outcome::Timeout)
+                tally.timeToTimeouts += static_cast<double>(now - request.arrived);
         }
         if (request.record != untraced) [[unlikely]]
             request.answered = now;

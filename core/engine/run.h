@@ -10,7 +10,8 @@ namespace lab {
 
 struct TrafficTally {
     std::array<std::int64_t, allOutcomes.size()> outcomes{};
-    Latencies latencies; ///< Of successes.
+    Latencies latencies;       ///< Of successes.
+    double timeToTimeouts = 0; ///< Summed over the requests that timed out, in nanoseconds.
 
     std::int64_t count(Outcome outcome) const { return outcomes.at(static_cast<std::size_t>(outcome)); }
     std::int64_t successes() const { return count(Outcome::Served) + count(Outcome::Degraded); }

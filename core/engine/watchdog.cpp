@@ -5,6 +5,7 @@
 #include "core/scenario/stated_limits.h"
 #include "core/scenario/text.h"
 
+#include <cmath>
 #include <fmt/format.h>
 
 namespace lab::engine {
@@ -15,6 +16,12 @@ constexpr std::uint64_t stepsPerReview = 1'000'000;
 [[noreturn]] void refuse(Time now, std::string_view what, std::int64_t limit, std::string_view rest) {
     throw InputError(
         fmt::format("at {} the run {} the limit of {} {}", describeDuration(now), what, formatCount(limit), rest));
+}
+
+bool anIncidentWillEnd(const System& system, Time now) {
+    return std::ranges::any_of(system.incidents, [&](const auto& entry) {
+        return entry.second.window().contains(now) && entry.second.until < system.duration;
+    });
 }
 
 } // namespace
@@ -56,6 +63,7 @@ void Watchdog::check(const Sight& sight) {
         for (const std::string& traffic : graph_.traffics)
             perRequest_.push_back({attemptsPerRequest(system_, traffic), mostAttemptsPerRequest(system_, traffic)});
     checkRepeats(sight);
+    checkUsers(sight);
     checkPace(sight);
 }
 
@@ -81,6 +89,23 @@ void Watchdog::checkRepeats(const Sight& sight) {
                "attempts for each one that a healthy request needs; lower its retries");
     if (stillMultiplying && static_cast<double>(sight.requestsUnderWay) * most > limits::attempts)
         refuse(sight.now, "was on course to pass", limits::attempts, "attempts, as its retries multiplied; lower them");
+}
+
+/// Users who hardly think, and are answered at once, spin. Only the end of an incident is likely to stop that.
+void Watchdog::checkUsers(const Sight& sight) const {
+    for (const TrafficState& traffic : traffics_) {
+        const double seconds = inSeconds(sight.now - traffic.settings->start);
+        const auto sent = static_cast<double>(traffic.sent);
+        const auto atOnce = static_cast<double>(std::ssize(traffic.users) * traffic.settings->batch);
+        if (atOnce > 0 && sent > std::max(3.0 * stepsPerReview, 100 * atOnce) && seconds > 0 &&
+            sent > limits::requestsPerUserSecond * atOnce * seconds &&
+            sent / seconds * inSeconds(traffic.end - traffic.settings->start) > limits::attempts &&
+            !anIncidentWillEnd(system_, sight.now))
+            refuse(sight.now, "was on course to pass", limits::attempts,
+                   fmt::format("attempts, as each user of {} asks {} times a second; lengthen their think time",
+                               graph_.traffics[traffic.index],
+                               formatCount(std::llround(roundedToDigits(sent / atOnce / seconds, 2)))));
+    }
 }
 
 /// Carries the pace of this stretch on to its end. Nothing is assumed of what follows, since a storm may end there.

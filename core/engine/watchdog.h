@@ -41,6 +41,7 @@ private:
     };
 
     void checkRepeats(const Sight& sight);
+    void checkUsers(const Sight& sight) const;
     void checkPace(const Sight& sight) const;
     double requestsToCome(const TrafficState& traffic, Time now) const;
 

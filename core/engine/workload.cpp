@@ -35,6 +35,38 @@ double requestsAtWork(const World& world, Time time) {
     return requests;
 }
 
+/// Leaves out whatever lies beyond a cache, or beyond anything that turns requests away.
+double sureAttemptsPerRequest(const System& system, const std::string& traffic) {
+    return std::max(1.0, totalOf(crossingsPerRequest(system, traffic, [&](const Link& link) {
+                        const CallPolicy& policy = system.policy(link);
+                        const auto caller = system.services.find(link.caller);
+                        const bool sheds = caller != system.services.end() && (caller->second.rateLimit != noNumber ||
+                                                                               caller->second.threads != unlimited);
+                        return sheds || policy.hasCache() || policy.hasBreaker() || policy.bulkhead != unlimited ? 0.0
+                                                                                                                 : 1.0;
+                    })));
+}
+
+double attemptsOver(const World& world, double (*perRequest)(const System&, const std::string&)) {
+    double attempts = 0;
+    System system = world.system;
+    std::map<std::string, Time> countedUntil;
+    const auto count = [&](const std::string& traffic, Time until) {
+        if (const double requests = expectedRequests(system, traffic, {countedUntil[traffic], until}); requests > 0)
+            attempts += requests * perRequest(system, traffic);
+        countedUntil[traffic] = until;
+    };
+    for (const Change& change : world.changes)
+        for (const Override& set : change.sets) {
+            if (set.address.setting->section() == Section::Traffic)
+                count(set.address.name, change.at);
+            assign(system, set.address, set.value);
+        }
+    for (const auto& entry : system.traffics)
+        count(entry.first, never);
+    return attempts;
+}
+
 std::string about(double count) {
     return count < 1e15 ? "about " + formatCount(std::llround(roundedToDigits(count, 3)))
                         : fmt::format("about {:.3g}", count);
@@ -70,29 +102,14 @@ double attemptsPerRequest(const System& system, const std::string& traffic) {
 }
 
 double mostAttemptsPerRequest(const System& system, const std::string& traffic) {
-    return totalOf(crossingsPerRequest(system, traffic, [](const CallPolicy& policy) {
+    return totalOf(crossingsPerRequest(system, traffic, [&](const Link& link) {
+        const CallPolicy& policy = system.policy(link);
         return static_cast<double>(policy.retries + 1) * (policy.hedgeAfter == never ? 1 : 2);
     }));
 }
 
 double expectedAttempts(const World& world) {
-    double attempts = 0;
-    System system = world.system;
-    std::map<std::string, Time> countedUntil;
-    const auto count = [&](const std::string& traffic, Time until) {
-        if (const double requests = expectedRequests(system, traffic, {countedUntil[traffic], until}); requests > 0)
-            attempts += requests * attemptsPerRequest(system, traffic);
-        countedUntil[traffic] = until;
-    };
-    for (const Change& change : world.changes)
-        for (const Override& set : change.sets) {
-            if (set.address.setting->section() == Section::Traffic)
-                count(set.address.name, change.at);
-            assign(system, set.address, set.value);
-        }
-    for (const auto& entry : system.traffics)
-        count(entry.first, never);
-    return attempts;
+    return attemptsOver(world, attemptsPerRequest);
 }
 
 std::int64_t mostUsers(const World& world) {
@@ -113,7 +130,7 @@ void requireWithinLimits(const World& world) {
         throw InputError(fmt::format(
             "the traffics have {} users in all, past the limit of {}; for a large crowd, give its rate instead",
             formatCount(users), formatCount(limits::users)));
-    if (const double attempts = expectedAttempts(world); attempts > limits::attempts)
+    if (const double attempts = attemptsOver(world, sureAttemptsPerRequest); attempts > limits::attempts)
         throw InputError(fmt::format("the run needs {} attempts, past the limit of {}; shorten it or lower its traffic",
                                      about(attempts), formatCount(limits::attempts)));
     if (const double atOnce = requestsAtWork(world, world.system.duration); atOnce > limits::inFlight)

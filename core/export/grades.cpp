@@ -14,6 +14,7 @@ namespace {
 struct Marked {
     std::string status = "ok";
     const Lesson* lesson = nullptr;
+    std::string note;
     std::vector<Verdict> points;
     std::map<std::string, std::string> answers;
 };
@@ -26,6 +27,8 @@ Marked mark(const std::string& file, const GradeSources& sources, HealthyDays& d
             throw InputError("it was not saved from a lesson");
         marked.answers = work.coursework.answers;
         marked.lesson = &sources.lesson(work.coursework);
+        if (work.coursework.edition != marked.lesson->edition)
+            marked.note = "it does not name this version of the lesson, and was marked by it";
         marked.points = markRubric(*marked.lesson, work, days, supervisor);
         if (const std::optional<std::string> changed = findTampering(*marked.lesson, work))
             marked.status =
@@ -61,6 +64,9 @@ Grades grade(const std::vector<std::string>& files, const GradeSources& sources,
             id.insert(0, "answer_");
         grades.sheet.header.push_back(id);
     }
+    const bool anyNote = std::ranges::any_of(all, [](const Marked& marked) { return !marked.note.empty(); });
+    if (anyNote)
+        grades.sheet.header.emplace_back("marking note");
     for (std::size_t index = 0; index < all.size(); ++index) {
         Marked& marked = all[index];
         const auto score = std::ranges::count_if(marked.points, &Verdict::met);
@@ -73,6 +79,8 @@ Grades grade(const std::vector<std::string>& files, const GradeSources& sources,
             row.push_back(point < marked.points.size() ? figure(marked.points[point].met ? 1 : 0) : Cell());
         for (const std::string& id : questions)
             row.emplace_back(marked.answers[id]);
+        if (anyNote)
+            row.emplace_back(marked.note);
         grades.sheet.rows.push_back(std::move(row));
         grades.allPassed = grades.allPassed && marked.status == "ok" && score == std::ssize(marked.points);
     }

@@ -85,12 +85,12 @@ Report reportOf(const ScenarioFile& file, const Comparison& table, const TableOp
     Report report{file.title.empty() ? "Timeout Lab report" : file.title};
     Comparison figures{table.metrics, {}, table.seeds};
     std::erase_if(figures.metrics, [](const MetricRow& row) { return row.isZero() && row.probe.metric->unit.empty(); });
-    for (MetricRow& row : figures.metrics)
-        for (Metric::Figure* figure : {&row.before, &row.after})
-            *figure = row.probe.metric->rounded(*figure, row.probe.metric->unit == "threads" ? 2 : 1);
     report.blocks = {
         Heading{"Before and after"},
-        sheetOf(figures),
+        Paragraph{fmt::format("Requests that arrived from {} to {}{}.", describeDuration(options.range.from),
+                              describeDuration(std::min(options.range.until, file.scenario.system.duration)),
+                              options.healthy ? ", on a healthy day with every incident turned off" : "")},
+        sheetOf(figures, 2),
         Report::Figure{Report::Chart::OverTime,
                        "Pool occupancy, latency and outcomes over time. Before is on the left, After on the right."},
         Report::Figure{Report::Chart::Tails, "The latency tails of successful requests."},
@@ -100,7 +100,7 @@ Report reportOf(const ScenarioFile& file, const Comparison& table, const TableOp
         timeoutSheet(evidence),
         Heading{"The worst case against the deadline"},
         worstCaseSheet(evidence),
-        Report::Figure{Report::Chart::Budget, "Each chain with every call taking its whole timeout."}};
+        Report::Figure{Report::Chart::Budget, "The longest chain, with every call taking its whole timeout."}};
     Sheet advice{{"level", "where", "finding"}};
     for (const Finding& finding : advise(evidence))
         advice.rows.push_back({finding.levelName(), finding.where, finding.message});

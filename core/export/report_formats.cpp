@@ -6,12 +6,6 @@
 namespace lab {
 namespace {
 
-std::string escapedHtml(std::string text) {
-    for (const auto& [from, to] : {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}})
-        text = replaced(std::move(text), from, to);
-    return text;
-}
-
 std::string escapedMarkdown(const std::string& text) {
     std::string escaped;
     for (const char letter : text) {

@@ -12,8 +12,8 @@ Cell Cell::number(Metric::Figure figure) {
     return cell;
 }
 
-Cell Cell::figure(const Metric& metric, Metric::Figure figure) {
-    return number(metric.rounded(figure, 3));
+Cell Cell::figure(const Metric& metric, Metric::Figure figure, int decimals) {
+    return number(metric.rounded(figure, decimals));
 }
 
 Cell Cell::numberOrWord(const std::string& text) {
@@ -22,16 +22,17 @@ Cell Cell::numberOrWord(const std::string& text) {
     return cell;
 }
 
-Sheet sheetOf(const Comparison& table) {
+Sheet sheetOf(const Comparison& table, int decimals) {
     Sheet sheet{{"subject", "metric", "unit", "before", "after", "change"}};
     if (table.seeds > 0)
         sheet.header.insert(sheet.header.end(), {"mean_change", "low", "high"});
     for (const MetricRow& row : table.metrics) {
         const Estimate& luck = row.changeOverSeeds;
         const Metric& metric = *row.probe.metric;
-        sheet.rows.push_back({row.probe.subject, metric.key, metric.unit, Cell::number(row.before),
-                              Cell::number(row.after), Cell::number(row.change()), Cell::figure(metric, luck.mean),
-                              Cell::figure(metric, luck.low), Cell::figure(metric, luck.high)});
+        sheet.rows.push_back({row.probe.subject, metric.key, metric.unit, Cell::figure(metric, row.before, decimals),
+                              Cell::figure(metric, row.after, decimals), Cell::figure(metric, row.change(), decimals),
+                              Cell::figure(metric, luck.mean), Cell::figure(metric, luck.low),
+                              Cell::figure(metric, luck.high)});
     }
     for (const SettingRow& row : table.settings) {
         const auto cell = [&](const std::string& text) { return row.numeric ? Cell::numberOrWord(text) : Cell(text); };
@@ -41,6 +42,21 @@ Sheet sheetOf(const Comparison& table) {
         sheet.rows.push_back({"settings", "seeds", "", Cell::number(table.seeds), Cell::number(table.seeds)});
     for (auto& row : sheet.rows)
         row.resize(sheet.header.size());
+    return sheet;
+}
+
+Sheet sheetOf(const Summary& summary) {
+    Sheet sheet{{"What", "Before", "After"}};
+    for (const auto* rows : {&summary.results, &summary.conditions})
+        for (const Summary::Row& row : *rows) {
+            const auto cellOf = [](const Summary::Value& value) {
+                if (value.words.empty())
+                    return Cell::number(value.figure);
+                return value.detail.empty() ? Cell::numberOrWord(value.words) : Cell(value.words + ", " + value.detail);
+            };
+            sheet.rows.push_back({capitalised(row.unit.empty() ? row.label : row.label + " (" + row.unit + ")"),
+                                  cellOf(row.before), cellOf(row.after)});
+        }
     return sheet;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/summary.h"
 #include "core/analysis/sweep.h"
 
 namespace lab {
@@ -14,7 +15,7 @@ struct Cell {
     Cell(const char* words) : text(words) {}
     /// Of a figure that is rounded already.
     static Cell number(Metric::Figure figure);
-    static Cell figure(const Metric& metric, Metric::Figure figure);
+    static Cell figure(const Metric& metric, Metric::Figure figure, int decimals = 3);
     /// A setting's cell, which holds a number or a word such as "none".
     static Cell numberOrWord(const std::string& text);
 };
@@ -25,7 +26,8 @@ struct Sheet {
     std::vector<std::vector<Cell>> rows{};
 };
 
-Sheet sheetOf(const Comparison& table);
+Sheet sheetOf(const Comparison& table, int decimals = 3);
+Sheet sheetOf(const Summary& summary);
 Sheet sheetOf(const Sweep& sweep, const std::vector<SweepPoint>& points);
 
 /// With either mark, no figure has exactly three decimals, since a reader used to the other would take them for
@@ -38,6 +40,8 @@ enum class DecimalMark : std::uint8_t { Point, Comma };
 std::string toCsv(const Sheet& sheet, DecimalMark mark = DecimalMark::Point);
 /// For pasting into a spreadsheet.
 std::string toTabSeparated(const Sheet& sheet, DecimalMark mark = DecimalMark::Point);
+/// For pasting into a document.
+std::string toHtmlTable(const Sheet& sheet, DecimalMark mark = DecimalMark::Point);
 std::string toAlignedText(const Sheet& sheet, DecimalMark mark = DecimalMark::Point);
 /// What a cell shows in any of those, and in a report.
 std::string textOf(const Cell& cell, DecimalMark mark = DecimalMark::Point);

@@ -83,6 +83,21 @@ std::string toTabSeparated(const Sheet& sheet, DecimalMark mark) {
     return separated(sheet, mark, '\t', "\n");
 }
 
+/// A spreadsheet takes this from the clipboard too, so its text is made as safe.
+std::string toHtmlTable(const Sheet& sheet, DecimalMark mark) {
+    std::string html =
+        "<meta charset=\"utf-8\"><table border=\"1\" cellpadding=\"4\" style=\"border-collapse: collapse\"><tr>";
+    for (const std::string& title : sheet.header)
+        html += "<th>" + escapedHtml(inertText(title)) + "</th>";
+    for (const auto& row : sheet.rows) {
+        html += "</tr><tr>";
+        for (const Cell& cell : row)
+            html += (&cell == row.data() ? "<td>" : "<td align=\"right\">") +
+                    escapedHtml(cell.isNumber ? textOf(cell, mark) : inertText(cell.text)) + "</td>";
+    }
+    return html + "</tr></table>";
+}
+
 std::string toAlignedText(const Sheet& sheet, DecimalMark mark) {
     std::vector<std::vector<Cell>> lines{{sheet.header.begin(), sheet.header.end()}};
     lines.insert(lines.end(), sheet.rows.begin(), sheet.rows.end());

@@ -249,16 +249,28 @@ private:
 /// A list pasted on one line, "12, 15, 18", becomes one number to a line. Gives the rest of the text, treated alike.
 TextSource unfoldSingleLine(std::string& head, const TextSource& rest) {
     const std::string_view line = trimmed(head);
-    if (line.find_first_not_of("0123456789.,; \t") != std::string::npos)
+    const bool bare = line.find_first_not_of("0123456789.,; \t[]") == std::string::npos;
+    // With units or a stray word in it, only its length tells a list from a table's one row.
+    constexpr std::ptrdiff_t mostColumns = 30;
+    const bool longList =
+        line.find_first_of("\r\n") == std::string::npos && line.find_first_of("0123456789[") == 0 &&
+        std::ranges::count_if(line, [](char letter) { return letter == ',' || letter == ';'; }) > mostColumns;
+    if (!bare && !longList)
         return rest;
-    const bool commasSeparate = line.find_first_of("; \t") == std::string::npos && std::ranges::count(line, ',') > 1;
-    const auto unfold = [commasSeparate, rest](std::string piece) {
+    const bool commasSeparate = line.find(", ") == std::string::npos &&
+                                line.find_first_of(bare ? "; \t" : ";\t") == std::string::npos &&
+                                std::ranges::count(line, ',') > 1;
+    const auto unfold = [bare, commasSeparate, rest](std::string piece) {
         // What a comma means depends on what follows it.
         for (std::string more; piece.ends_with(',') && !(more = rest()).empty();)
             piece += more;
         piece = replaced(std::move(piece), commasSeparate ? "," : ", ", "\n");
         std::ranges::replace_if(
-            piece, [](char letter) { return letter == ' ' || letter == ';' || letter == '\t'; }, '\n');
+            piece,
+            [&](char letter) {
+                return (bare && letter == ' ') || std::string_view(";\t[]").find(letter) != std::string_view::npos;
+            },
+            '\n');
         return piece;
     };
     head = unfold(std::move(head));

@@ -66,6 +66,10 @@ std::string describeDuration(Time duration) {
     return formatNumber(inMilliseconds(duration), decimals) + " ms";
 }
 
+std::string describeClockTime(Time time) {
+    return time < 10 * minute ? formatNumber(inSeconds(time), 3) + " s" : describeDuration(time);
+}
+
 Time roundedDuration(Time duration, int digits) {
     return duration == never ? never : toTime(roundedToDigits(static_cast<double>(duration), digits));
 }

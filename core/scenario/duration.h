@@ -60,6 +60,8 @@ Time parseDuration(std::string_view text);
 std::string formatDuration(Time duration);
 /// Rounded, as sentences spell it: "300 ms".
 std::string describeDuration(Time duration);
+/// A point in a run, in the timeline's own unit: "5.5 s".
+std::string describeClockTime(Time time);
 Time roundedDuration(Time duration, int digits);
 
 } // namespace lab

@@ -100,11 +100,11 @@ std::vector<std::string> servicesReached(const System& system, const std::string
 }
 
 std::map<Link, double> crossingsPerRequest(const System& system, const std::string& traffic,
-                                           double (*attemptsOf)(const CallPolicy&)) {
+                                           const std::function<double(const Link&)>& attemptsOf) {
     std::map<Link, double> crossings;
     std::map<std::string, double> visits{{traffic, 1}};
     const auto cross = [&](const Link& link) {
-        const double attempts = visits[link.caller] * (attemptsOf ? attemptsOf(system.policy(link)) : 1);
+        const double attempts = visits[link.caller] * (attemptsOf ? attemptsOf(link) : 1);
         crossings[link] += attempts;
         visits[link.callee] += attempts;
     };

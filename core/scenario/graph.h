@@ -3,6 +3,7 @@
 #include "core/scenario/scenario.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace lab {
 
@@ -31,7 +32,7 @@ std::vector<std::string> servicesReached(const System& system, const std::string
 /// How often one request of the traffic crosses each link when nothing fails, or else when each call makes `attemptsOf`
 /// attempts.
 std::map<Link, double> crossingsPerRequest(const System& system, const std::string& traffic,
-                                           double (*attemptsOf)(const CallPolicy&) = nullptr);
+                                           const std::function<double(const Link&)>& attemptsOf = {});
 std::vector<std::string> calleesOf(const Route& route);
 
 /// The time that a route's calls take, one step after another. Nothing waits for a deferred one.

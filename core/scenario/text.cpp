@@ -45,6 +45,12 @@ std::string lowered(std::string_view text) {
     return result;
 }
 
+std::string capitalised(std::string text) {
+    if (!text.empty() && text[0] >= 'a' && text[0] <= 'z')
+        text[0] = static_cast<char>(text[0] - 'a' + 'A');
+    return text;
+}
+
 std::string replaced(std::string text, std::string_view from, std::string_view to) {
     std::string result;
     std::size_t done = 0;
@@ -53,6 +59,12 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
         done = at + from.size();
     }
     return done == 0 ? std::move(text) : result.append(text, done);
+}
+
+std::string escapedHtml(std::string text) {
+    for (const auto& [from, to] : {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}})
+        text = replaced(std::move(text), from, to);
+    return text;
 }
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
@@ -111,8 +123,7 @@ double roundedPercent(double percent, int decimals) {
         const double scale = std::pow(10.0, decimals);
         const double rounded = std::round(percent * scale) / scale;
         const double toNearerEnd = std::min(std::abs(rounded), std::abs(100 - rounded));
-        const bool isTarget =
-            rounded == std::round(rounded) || std::abs(toNearerEnd - roundedToDigits(toNearerEnd, 1)) < hair;
+        const bool isTarget = toNearerEnd <= 10 && std::abs(toNearerEnd - roundedToDigits(toNearerEnd, 1)) < hair;
         if (!isTarget || std::abs(rounded - percent) < hair || decimals >= mostPercentDecimals)
             return rounded;
     }

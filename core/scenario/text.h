@@ -9,7 +9,10 @@ namespace lab {
 
 std::string_view trimmed(std::string_view text);
 std::string lowered(std::string_view text);
+/// For the start of a sentence or a label. Only ASCII letters change.
+std::string capitalised(std::string text);
 std::string replaced(std::string text, std::string_view from, std::string_view to);
+std::string escapedHtml(std::string text);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 /// "a", "a and b", "a, b and c".
 std::string listed(const std::vector<std::string>& parts, std::string_view conjunction = "and");
@@ -22,8 +25,8 @@ std::optional<double> parseNumber(std::string_view text);
 double parseTypedNumber(std::string_view text);
 /// Without trailing zeros or an exponent.
 std::string formatNumber(double number, int decimals = 3);
-/// Rounds a percentage, with more decimals wherever it would land on a target that it does not meet exactly: a whole
-/// number, or one such as 99.9 or 0.05. So 99.87 stays 99.87, and 99.9996 is never 100.
+/// Rounds a percentage, with more decimals wherever it would land on a target that it does not meet exactly: a round
+/// figure near either end, such as 95, 99.9 or 0.05. So 99.87 stays 99.87, and 99.9996 is never 100.
 double roundedPercent(double percent, int decimals);
 /// That as text, without the sign.
 std::string formatPercent(double percent, int decimals = 1);

@@ -71,8 +71,9 @@ private slots:
 
     void aLongLineIsReadOrGetsAShortMessage() {
         const QString file = folder_.filePath("line.txt");
-        for (const char* separator : {",", ", ", " "}) {
-            writeFile(file, joined(std::vector<std::string>(60'000, "12.5"), separator));
+        for (const auto& [number, separator] :
+             {std::pair("12.5", ","), {"12.5", ", "}, {"12.5", " "}, {"12 ms", ", "}}) {
+            writeFile(file, "[" + joined(std::vector<std::string>(60'000, number), separator) + "]");
             QCOMPARE(json(runProgram({"latency", file, "--unit", "ms", "--format", "json"}))["count"].toInt(), 60'000);
         }
         writeFile(file, "format = 1\nduration = \"" + std::string(100'000, 'x') + "\"");

@@ -4,6 +4,7 @@
 #include "ui/controls/strips.h"
 #include "ui/map/map_canvas.h"
 
+#include <QDir>
 #include <QProcess>
 #include <QTabBar>
 #include <ctime>
@@ -66,6 +67,62 @@ void addDrag(const std::string& name, const std::function<QString()>& scenario, 
         lab.openTab(tab);
         measureDrag(lab, counters);
     });
+}
+
+/// A step of the playhead until every figure is repainted. Playback holds 60 frames a second if that is under 16 ms.
+void measurePlayback(const QString& scenario, Counters& counters) {
+    WindowDriver lab(scenario);
+    const Time from = lab.session.playback.end() / 3;
+    lab.pauseAt(from);
+    lab.settle();
+    std::vector<double> frames;
+    for (int frame = 1; frame <= 600; ++frame)
+        frames.push_back(millisecondsOf([&] {
+            lab.session.playback.seek(std::min(from + frame * second / 60, lab.session.playback.end() - 1));
+            paint();
+        }));
+    report(counters, "", frames);
+}
+
+/// A drag that does not wait for the results, as a hand does not: how long the slider is held up, how long the picture
+/// goes without news, and how soon after the last move it is right.
+void measureFollowing(const QString& scenario, Counters& counters) {
+    WindowDriver lab(scenario);
+    lab.pauseAt(lab.session.playback.end() / 3);
+    lab.settle();
+    ValueSlider& slider = lab.find<ScalarControl>().slider();
+    const auto pointAt = [&](int move) {
+        return slider.pointOf(slider.scale().valueAt(slider.scale().lastStop() / 4 + std::abs(move % 40 - 20)));
+    };
+    std::vector<double> stalls;
+    std::vector<double> gaps;
+    std::vector<double> lags;
+    QElapsedTimer sinceResults;
+    const QObject listener;
+    QObject::connect(&lab.session.runner, &Runner::resultsChanged, &listener,
+                     [&] { gaps.push_back(static_cast<double>(sinceResults.restart())); });
+    QTest::mousePress(&slider, Qt::LeftButton, {}, pointAt(0));
+    sinceResults.start();
+    for (int move = 1; move <= 300; ++move) {
+        QMouseEvent event(QEvent::MouseMove, pointAt(move), slider.mapToGlobal(pointAt(move)), Qt::NoButton,
+                          Qt::LeftButton, {});
+        stalls.push_back(millisecondsOf([&] {
+            QApplication::sendEvent(&slider, &event);
+            QCoreApplication::processEvents();
+            paint();
+        }));
+        if (move % 30 == 0)
+            lags.push_back(stalls.back() + millisecondsOf([&] {
+                               waitUntil([&] { return lab.session.runner.isCurrent(); });
+                               paint();
+                           }));
+        else
+            QThread::msleep(static_cast<unsigned long>(std::max(0.0, 16 - stalls.back())));
+    }
+    QTest::mouseRelease(&slider, Qt::LeftButton);
+    report(counters, "slider_", stalls);
+    report(counters, "between_pictures_", gaps);
+    report(counters, "after_last_move_", lags);
 }
 
 void measureDragDuringSweep(Counters& counters) {
@@ -184,10 +241,18 @@ void showFirstFrame() {
 void addWindowBenchmarks() {
     for (const CatalogEntry& entry : catalog())
         if (!entry.isLesson)
-            addDrag(entry.name, [entry] { return QString::fromStdString(entry.name); }, "Table");
-    for (const char* tab : {"Tails", "Map", "Request", "Budget", "Advice", "Measure", "Tune", "Text"})
+            addDrag(entry.name, [entry] { return QString::fromStdString(entry.name); }, "Picture");
+    for (const char* tab :
+         {"Over time", "Table", "Tails", "Map", "Request", "Budget", "Advice", "Measure", "Tune", "Text"})
         addDrag(std::string("view/") + tab, [] { return "mercado-live"; }, tab);
     addDrag("20-services", [] { return scratchFile("twenty.toml", test::treeOfServices(20, 3, 30, 30)); }, "Map");
+    QStringList systems = qEnvironmentVariable("LAB_BENCH_SYSTEMS").split(QDir::listSeparator(), Qt::SkipEmptyParts);
+    systems << QString(LAB_SOURCE_DIR "/tests/data/marketplace.toml") << "mercado-live";
+    for (const QString& system : systems) {
+        const std::string name = QFileInfo(system).baseName().toStdString();
+        add("playback/" + name, [=](Counters& counters) { measurePlayback(system, counters); });
+        add("following/" + name, [=](Counters& counters) { measureFollowing(system, counters); });
+    }
     add("drag/during-a-sweep", measureDragDuringSweep);
     add("window/million-requests", measureLargeRun);
     add("window/100-services", measureBigMap);

@@ -42,7 +42,7 @@ private slots:
         lab.type("call.backend.email.read_timeout", "800ms");
         const std::string csv = contentsOf(lab.withFileDialog("table.csv", [&] { lab.click("export csv"); }));
         QVERIFY2(
-            QString::fromStdString(csv).contains(QRegularExpression(R"(pages,success_rate,%,[1-4]\d[.\d]*,(100|99))")),
+            QString::fromStdString(csv).contains(QRegularExpression(R"(Pages served \(%\),[1-4]\d[.\d]*,(100|99))")),
             csv.c_str());
         QCOMPARE(lab.session.document.scenario().system.route("signup", "backend"), (Route{{"db"}, {"email"}}));
     }

@@ -144,8 +144,9 @@ private slots:
         QVERIFY(WindowDriver(saved).session.course.lesson()->title.ends_with("our own"));
         const QStringList elsewhere{"XDG_DATA_HOME=" + lab.folder.path()};
         LAB_CONTAINS(runProgram({"grade", saved}, elsewhere).output, "edited copy");
-        LAB_CONTAINS(runProgram({"grade", saved, "--lesson", other, "--format", "csv"}, elsewhere).output,
-                     ",capstone,ok,");
+        LAB_CONTAINS(runProgram({"grade", saved, "--lesson", other}, elsewhere).output, "does not name this version");
+        QCOMPARE(runProgram({"grade", saved, "--lesson", copy, "--lesson", other}).output.find("marking note"),
+                 std::string::npos);
 
         writeFile(copy, editedCapstone("our own, corrected"));
         QCOMPARE(progressIn(copy).answers.size(), 1U);

@@ -69,7 +69,7 @@ private slots:
         QTest::addColumn<int>("number");
         QTest::addColumn<QString>("landsOn");
         int number = 0;
-        for (const char* type : {"QTableView", "QTabBar", "lab::MapCanvas", "QScrollArea", "QTextBrowser",
+        for (const char* type : {"QTableView", "QTabBar", "lab::MapCanvas", "QScrollArea", "lab::BudgetFigure",
                                  "QScrollArea", "lab::HistogramChart", "lab::SweepChart", "QPlainTextEdit"}) {
             ++number;
             QTest::addRow("Ctrl+%d", number) << number << type;
@@ -82,7 +82,7 @@ private slots:
         const WindowDriver lab("mercado-live");
         openView(lab, number);
         QCOMPARE(focused()->metaObject()->className(), landsOn);
-        QVERIFY(lab.find<DetailTabs>().isAncestorOf(focused()));
+        QVERIFY(lab.find<ViewStack>().isAncestorOf(focused()) || focused() == &lab.find<ViewStack>().bar());
         QCOMPARE(lab.find("focus ring").parentWidget(), focused());
         verifyTabReachesEverything(lab);
     }
@@ -90,7 +90,7 @@ private slots:
     void tabFollowsTheLayoutWhateverWasBuiltLast() {
         const WindowDriver lab("mercado-live");
         openView(lab, 7);
-        lab.find<QTabBar>().setFocus();
+        lab.find("timeline").setFocus();
         lab.press(Qt::Key_Tab);
         QCOMPARE(focused()->objectName(), "measured call");
         lab.press(Qt::Key_F6);
@@ -104,10 +104,9 @@ private slots:
 
     void eachViewDoesItsJob() {
         const std::string timeout = "call.orders.shipping.read_timeout";
-        const WindowDriver lab("mercado-live");
+        WindowDriver lab("mercado-live");
         lab.press(Qt::Key_P, Qt::ControlModifier);
-        lab.press(Qt::Key_Home, Qt::ControlModifier);
-
+        lab.session.playback.seek(30 * second);
         openView(lab, 4);
         const Time slowest = lab.session.results()->followed->request.arrived;
         QVERIFY(tabTo(lab, "earlier request"));
@@ -119,7 +118,7 @@ private slots:
         const std::size_t findings = lab.session.insights.findings().size();
         lab.press(Qt::Key_Space);
         QVERIFY(lab.session.insights.findings().size() != findings);
-        QVERIFY(lab.find<DetailTabs>().isAncestorOf(focused()));
+        QVERIFY(lab.find<ViewStack>().isAncestorOf(focused()));
         lab.press(Qt::Key_Z, Qt::ControlModifier);
 
         openView(lab, 7);
@@ -160,7 +159,7 @@ private slots:
         lab.press(Qt::Key_A, Qt::ControlModifier);
         QTest::keyClicks(&box, "700ms");
         const QString csv = lab.withFileDialog("table.csv", [&] { lab.press(Qt::Key_E, Qt::ControlModifier); });
-        LAB_CONTAINS(contentsOf(csv), "read_timeout,ms,none,700");
+        LAB_CONTAINS(contentsOf(csv), "Shipping read timeout,none,700 ms");
     }
 
     void theMapsArrowsFollowThePictureAndReachEverything() {

@@ -3,6 +3,7 @@
 #include "ui/charts/waterfall_chart.h"
 #include "ui/controls/timeline.h"
 #include "ui/document/files.h"
+#include "ui/figures/summary_table.h"
 
 #include <QtWidgets>
 
@@ -38,7 +39,8 @@ private slots:
         QVERIFY(!lab.session.playback.isPlaying());
         pickChoice(lab, "guess", 1);
         QVERIFY(lab.session.playback.isPlaying() && !isDone(lab));
-        write(lab, "before_rate", lab.find<QTableView>().model()->index(0, 2).data().toString());
+        write(lab, "before_rate",
+              SummaryTable::textOf(lab.find<SummaryTable>().rows()[0], lab.find<SummaryTable>().rows()[0].before));
         QVERIFY(isDone(lab));
 
         lab.click("next");
@@ -126,8 +128,8 @@ private slots:
             QApplication::sendEvent(&timeline, &help);
             return QToolTip::text();
         };
-        LAB_CONTAINS(tipAt(12 * second), "slow");
-        QVERIFY(!tipAt(25 * second).contains("lost_reply"));
+        LAB_CONTAINS(tipAt(12 * second), "takes 1500 ms");
+        QVERIFY(!tipAt(25 * second).contains("loses replies"));
     }
 
     void theDrillAllowsOnlyChangesFromNow() {

@@ -1,8 +1,10 @@
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
-#include "ui/charts/pool_strip.h"
 #include "ui/controls/timeline.h"
 #include "ui/document/files.h"
+#include "ui/figures/budget_figure.h"
+#include "ui/figures/headline.h"
+#include "ui/figures/pool_picture.h"
 #include "ui/views/table_view.h"
 
 #include <QAbstractItemModelTester>
@@ -21,7 +23,7 @@ private slots:
         WindowDriver lab("mercado-live");
         QVERIFY(lab.session.playback.isPlaying());
         lab.session.playback.seek(15 * second);
-        QVERIFY(lab.find("cue").isVisible());
+        LAB_CONTAINS(lab.find(readTimeout).findChild<QLabel*>("hint")->text(), "Drag this");
         lab.dragSlider(readTimeout, 3e8);
         QVERIFY(lab.session.playback.isPlaying());
         const Scenario& scenario = lab.session.document.scenario();
@@ -30,14 +32,93 @@ private slots:
         LAB_BETWEEN(inSeconds(scenario.changes[0].at), 15, 25);
 
         lab.pauseAt(40 * second);
-        const auto strips = lab.window->findChildren<PoolStrip*>();
-        QCOMPARE(strips[1]->headline(), "100 % of browse served");
-        QVERIFY(strips[0]->headline().section(' ', 0, 0).toInt() < 70);
+        const auto headlines = lab.window->findChildren<Headline*>();
+        QCOMPARE(headlines[1]->text(), "100 % of browse served");
+        QVERIFY(headlines[0]->text().section(' ', 0, 0).toInt() < 70);
 
         const QString csv = lab.withFileDialog("table.csv", [&] { lab.click("export csv"); });
         const QString saved = lab.withFileDialog("mine.toml", [&] { lab.press(Qt::Key_S, Qt::ControlModifier); });
-        LAB_CONTAINS(contentsOf(csv), "read_timeout at ");
-        QCOMPARE(contentsOf(csv), runProgram({"run", saved, "--format", "csv"}).output);
+        LAB_CONTAINS(contentsOf(csv), "read timeout, from ");
+        QCOMPARE(contentsOf(csv), runProgram({"run", saved, "--summary", "--format", "csv"}).output);
+        const QString full = lab.withFileDialog("full.csv", [&] { lab.trigger("export table"); });
+        LAB_CONTAINS(contentsOf(full), "read_timeout at ");
+        QCOMPARE(contentsOf(full), runProgram({"run", saved, "--from",
+                                               asQString(formatDuration(scenario.changes[0].at)), "--format", "csv"})
+                                       .output);
+    }
+
+    void theWallDragsAndTheSummaryIsWhatRunGives() {
+        WindowDriver lab("mercado-live");
+        lab.pauseAt(15 * second);
+        auto& picture = lab.find<PoolPicture>("picture of after");
+        const auto story = [&] { return lab.find("story").accessibleDescription(); };
+        LAB_CONTAINS(story(), "Drag the purple wall");
+        lab.drag(picture, picture.handleAt(never), picture.handleAt(300 * millisecond));
+        const Time wall = std::get<Time>(lab.afterValue(readTimeout));
+        LAB_BETWEEN(inMilliseconds(wall), 280, 320);
+        QCOMPARE(lab.session.document.history().count(), 1);
+        QCOMPARE(lab.session.results()->request.table.range, TimeRange{15 * second});
+
+        lab.pauseAt(30 * second);
+        LAB_CONTAINS(story(), "though they never call shipping");
+        LAB_CONTAINS(story(), "orders gives up on shipping after " + asQString(describeDuration(wall)));
+        const auto furthestBarOf = [&](const char* name) {
+            auto& shown = lab.find<PoolPicture>(name);
+            shown.repaint();
+            return std::ranges::max(shown.bars(), {}, &PoolPicture::Bar::end).end - shown.handleAt(wall).x();
+        };
+        QVERIFY(furthestBarOf("picture of after") <= 1);
+        QVERIFY(furthestBarOf("picture of before") > 50);
+
+        const QString saved = lab.withFileDialog("mine.toml", [&] { lab.press(Qt::Key_S, Qt::ControlModifier); });
+        const QString csv = lab.withFileDialog("summary.csv", [&] { lab.press(Qt::Key_E, Qt::ControlModifier); });
+        LAB_CONTAINS(contentsOf(csv), "from 15 s to ");
+        QCOMPARE(contentsOf(csv), runProgram({"run", saved, "--summary", "--format", "csv"}).output);
+        lab.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+        LAB_CONTAINS(QApplication::clipboard()->text(), "Browse served");
+        LAB_CONTAINS(QApplication::clipboard()->mimeData()->html(), "<table");
+
+        lab.drag(picture, picture.handleAt(wall), picture.handleAt(never) + QPoint(4, 0));
+        QCOMPARE(lab.afterValue(readTimeout), Value(never));
+    }
+
+    void theDeadlineDragsInTheBudget() {
+        WindowDriver lab("mercado");
+        lab.type("traffic.checkout.deadline", "1s");
+        lab.openTab("Budget");
+        lab.choose("budget traffic", "checkout");
+        auto& figure = lab.find<BudgetFigure>();
+        lab.drag(figure, figure.handleAt(second), figure.handleAt(200 * millisecond));
+        const Time deadline = std::get<Time>(lab.afterValue("traffic.checkout.deadline"));
+        LAB_BETWEEN(inMilliseconds(deadline), 195, 205);
+        const QString saved = lab.withFileDialog("mine.toml", [&] { lab.press(Qt::Key_S, Qt::ControlModifier); });
+        const QString csv = lab.withFileDialog("summary.csv", [&] { lab.click("export csv"); });
+        LAB_CONTAINS(contentsOf(csv), "Checkout deadline,none," + asQString(describeDuration(deadline)));
+        QCOMPARE(contentsOf(csv), runProgram({"run", saved, "--summary", "--format", "csv"}).output);
+    }
+
+    void theTabsStayWhereTheyAre() {
+        const WindowDriver lab("mercado");
+        auto& bar = lab.find<QTabBar>();
+        const auto place = [&] { return bar.mapTo(lab.window.get(), bar.tabRect(bar.count() - 1).center()); };
+        const QPoint first = place();
+        for (int tab = 0; tab < bar.count(); ++tab) {
+            QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.tabRect(tab).center());
+            lab.settle();
+            QCOMPARE(bar.currentIndex(), tab);
+            QCOMPARE(place(), first);
+        }
+    }
+
+    void requestOpensOnOneThatHasAlreadyArrived() {
+        WindowDriver lab("mercado-live");
+        for (const Time now : {3 * second, 14 * second}) {
+            lab.openTab("Picture");
+            lab.pauseAt(now);
+            lab.openTab("Request");
+            lab.settle();
+            QVERIFY(lab.session.results()->followed->request.arrived <= now);
+        }
     }
 
     void afterAnswersWhileTheMouseIsStillDown() {
@@ -91,6 +172,7 @@ private slots:
 
     void aMarkerMovesAndGoesAndARangeShowsTheRecovery() {
         WindowDriver lab("mercado-live");
+        lab.openTab("Table");
         const QAbstractItemModelTester tester(lab.find<QTableView>().model());
         auto& timeline = lab.find<Timeline>();
         lab.pauseAt(10 * second);
@@ -116,6 +198,7 @@ private slots:
         lab.type(readTimeout, "300ms");
         QCOMPARE(lab.figure(Side::After, "browse", "served"), lab.figure(Side::Before, "browse", "served"));
         lab.click("restart");
+        lab.choose("range", "The whole run");
         QVERIFY(lab.figure(Side::After, "browse", "success_rate") > 85);
         QCOMPARE(lab.figure(Side::After, "browse", "failed") + lab.figure(Side::After, "checkout", "failed"), 16);
     }
@@ -136,9 +219,9 @@ private slots:
 
     void pinsResetsCopiesAndSavesAPicture() {
         WindowDriver lab("mercado");
-        lab.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+        lab.trigger("copy table");
         LAB_CONTAINS(QApplication::clipboard()->text(), "browse\tsuccess_rate\t%\t37.1260\t100\t62.8740\n");
-        QVERIFY(QImage(lab.withFileDialog("charts.png", [&] { lab.trigger("save charts"); })).width() > 900);
+        QVERIFY(QImage(lab.withFileDialog("charts.png", [&] { lab.trigger("save view"); })).width() > 900);
         lab.press(Qt::Key_B, Qt::ControlModifier);
         QCOMPARE(lab.figure(Side::Before, "browse", "success_rate"), 100);
         lab.type(readTimeout, "none");
@@ -151,9 +234,14 @@ private slots:
         QLocale::setDefault(QLocale::German);
         const auto restore = qScopeGuard([] { QLocale::setDefault(QLocale::c()); });
         lab.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
-        LAB_CONTAINS(QApplication::clipboard()->text(), "\t37,1260\t100");
+        LAB_CONTAINS(QApplication::clipboard()->text(), "\t37,1\t100");
+        lab.openTab("Table");
+        lab.find<QTableView>().selectRow(0);
+        QTest::keyClick(&lab.find<QTableView>(), Qt::Key_C, Qt::ControlModifier);
+        QCOMPARE(QApplication::clipboard()->text().section('\n', 1),
+                 "browse\tsuccess_rate\t%\t37,1260\t100\t62,8740\n");
         QCOMPARE(contentsOf(lab.withFileDialog("table.csv", [&] { lab.click("export csv"); })),
-                 runProgram({"run", "mercado", "--format", "csv", "--decimal", "comma"}).output);
+                 runProgram({"run", "mercado", "--summary", "--format", "csv", "--decimal", "comma"}).output);
     }
 
     void unsavedWorkIsAskedAboutAndABadFileChangesNothing() {
@@ -213,12 +301,14 @@ private slots:
                                                  "shipping latency in the incident", "healthy"}));
     }
 
-    void theProjectorShowsOnlyTheChartsInLargeType() {
+    void theProjectorShowsAnyViewInLargeType() {
         WindowDriver lab("mercado");
-        const int usual = lab.find<PoolStrip>().fontMetrics().height();
+        const int usual = lab.find<PoolPicture>().fontMetrics().height();
         lab.press(Qt::Key_F5);
-        QVERIFY(lab.find<PoolStrip>().fontMetrics().height() > usual * 3 / 2);
+        QVERIFY(lab.find<PoolPicture>().fontMetrics().height() > usual * 7 / 5);
         QVERIFY(!lab.window->findChild<QWidget*>("controls")->isVisible());
+        lab.press(Qt::Key_5, Qt::ControlModifier);
+        QVERIFY(lab.find("budget figure").fontMetrics().height() > usual * 7 / 5);
         lab.press(Qt::Key_Escape);
         QVERIFY(lab.window->findChild<QWidget*>("controls")->isVisible());
     }

@@ -2,6 +2,7 @@
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
 #include "ui/charts/world_charts.h"
+#include "ui/figures/summary_table.h"
 
 #include <QtWidgets>
 
@@ -22,7 +23,7 @@ class MonkeyTest : public QObject {
         QList<QWidget*> targets = window.findChildren<QWidget*>();
         targets.removeIf([&](const QWidget* widget) {
             const bool reacts = widget->focusPolicy() != Qt::NoFocus || widget->inherits("QCustomPlot") ||
-                                widget->inherits("lab::PoolStrip");
+                                widget->inherits("lab::PoolPicture");
             return !reacts || !widget->isVisible() || !widget->isEnabled() || widget->window() != &window ||
                    widget->inherits("QScrollArea");
         });
@@ -77,11 +78,14 @@ class MonkeyTest : public QObject {
         QVERIFY(QTest::qWaitFor(isIdle, 105'000));
         if (!lab.session.runner.error().isEmpty())
             return;
-        const Results* charted = lab.window->findChild<WorldCharts*>()->results();
+        lab.window->findChild<ViewStack*>()->open("picture");
+        const Results* charted = lab.find<WorldCharts>().results();
         QVERIFY(charted && charted->request.scenario == lab.session.document.scenario());
         QCOMPARE(charted->request.table, lab.session.table());
         const auto fresh = computeResults(charted->request, nullptr, nullptr);
         QCOMPARE(toCsv(sheetOf(charted->table)), toCsv(sheetOf(fresh->table)));
+        QVERIFY(lab.window->findChild<SummaryTable*>()->rows() == fresh->summary.results ||
+                lab.session.course.lesson());
         for (const Side side : bothSides)
             QCOMPARE(charted->of(side).series->threadsByTraffic, fresh->of(side).series->threadsByTraffic);
     }

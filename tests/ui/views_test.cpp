@@ -1,14 +1,16 @@
+#include "core/scenario/text.h"
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
-#include "ui/charts/bar_chart.h"
 #include "ui/charts/histogram_chart.h"
-#include "ui/charts/pool_strip.h"
 #include "ui/charts/sweep_chart.h"
 #include "ui/charts/tails_chart.h"
 #include "ui/charts/waterfall_chart.h"
 #include "ui/charts/world_charts.h"
 #include "ui/dialogs/import_dialog.h"
 #include "ui/document/files.h"
+#include "ui/figures/budget_figure.h"
+#include "ui/figures/headline.h"
+#include "ui/figures/pool_picture.h"
 #include "ui/map/map_canvas.h"
 
 #include <QtWidgets>
@@ -24,6 +26,7 @@ class ViewsTest : public QObject {
 private slots:
     void manyLimitsAreNamedAboveTheChartAndFollowTheirSliders() {
         WindowDriver lab("cascade");
+        lab.openTab("Over time");
         lab.window->resize(1920, 1080);
         QTRY_VERIFY(lab.find<WorldCharts>().width() > 1500);
         const auto key = [&] { return lab.find<WorldCharts>().keyOf(Side::After).join("  ·  ").split("  ·  "); };
@@ -33,7 +36,7 @@ private slots:
         lab.type("call.proxy.gateway.total_timeout", "600ms");
         QCOMPARE(key().at(5), "gateway total 600 ms");
         lab.session.open("mercado");
-        lab.settle();
+        lab.openTab("Over time");
         QVERIFY(lab.find<WorldCharts>().keyOf(Side::After).isEmpty());
     }
 
@@ -45,9 +48,9 @@ private slots:
                  QStringList{wanted});
     }
 
-    void aDotOrASlotOpensItsRequest() {
+    void aDotOrABarOpensItsRequest() {
         WindowDriver lab("unknown-outcome");
-        lab.pauseAt(30 * second);
+        lab.pauseAt(29 * second);
         auto& charts = lab.find<WorldCharts>();
         QTest::mouseClick(&charts, Qt::LeftButton, {},
                           charts.positionOf(Side::After, lab.session.results()->of(Side::After).series->dots.at(1)));
@@ -57,8 +60,10 @@ private slots:
             "After: orders gave up on payments at 650 ms (total timeout); payments committed its write at 1500 ms.");
         lab.click("earlier request");
         LAB_CONTAINS(lab.find<WaterfallChart>().accessibleDescription(), "never got the request");
-        auto& before = lab.find<PoolStrip>();
-        QTest::mouseClick(&before, Qt::LeftButton, {}, before.occupiedSlots().at(0).center());
+        lab.press(Qt::Key_Escape);
+        auto& before = lab.find<PoolPicture>();
+        before.repaint();
+        QTest::mouseClick(&before, Qt::LeftButton, {}, before.bars().at(0).lane.center().toPoint());
         lab.settle();
         LAB_CONTAINS(lab.find<WaterfallChart>().accessibleDescription(), "Before: orders waits for payments for ever");
     }
@@ -90,11 +95,11 @@ private slots:
         const WindowDriver lab("mercado-budget");
         lab.openTab("Budget");
         LAB_CONTAINS(
-            lab.find<QTextBrowser>().toPlainText(),
+            lab.find<QLabel>("budget in words").text(),
             "is 1340 ms, past the 1200 ms deadline. The budget cuts it to 1200 ms. It leaves shipping 160 ms, above");
         lab.type("traffic.checkout.deadline", "1150ms");
-        LAB_CONTAINS(lab.find<QTextBrowser>().toPlainText(), "leaves shipping 110 ms, below its p99");
-        QCOMPARE(lab.find<BarChart>().content().markers.at(0).value, 1150);
+        LAB_CONTAINS(lab.find<QLabel>("budget in words").text(), "leaves shipping 110 ms, below its p99");
+        QCOMPARE(lab.find<BudgetFigure>().chain().deadline, 1150 * millisecond);
     }
 
     void adviceFixesInOneUndoableClickAndProposes() {
@@ -184,8 +189,8 @@ private slots:
         lab.pauseAt(lab.session.playback.end());
         const double share =
             100 * lab.figure(Side::After, "checkout", "degraded") / lab.figure(Side::After, "checkout", "offered");
-        LAB_CONTAINS(lab.window->findChildren<PoolStrip*>().back()->accessibleDescription(),
-                     QString("100 % of checkout served, %1 % degraded").arg(qRound(share)));
+        LAB_CONTAINS(lab.window->findChildren<Headline*>().back()->accessibleDescription(),
+                     QString("100 % of checkout served, %1 % degraded").arg(asQString(formatPercent(share))));
     }
 
     void tuneAppliesAPointAndExports() {
@@ -205,10 +210,11 @@ private slots:
 
     void luckJoinsTheTableAndItsCsvUntilSomethingChanges() {
         WindowDriver lab("mercado");
+        lab.openTab("Table");
         lab.click("luck");
         const QAbstractItemModel& table = *lab.find<QTableView>().model();
         LAB_CONTAINS(table.index(0, 5).data().toString(), ": real");
-        QCOMPARE(contentsOf(lab.withFileDialog("luck.csv", [&] { lab.click("export csv"); })),
+        QCOMPARE(contentsOf(lab.withFileDialog("luck.csv", [&] { lab.click("export full table"); })),
                  runProgram({"run", "mercado", "--seeds", "30", "--format", "csv"}).output);
         lab.type(readTimeout, "1s");
         QCOMPARE(table.columnCount(), 5);

@@ -10,7 +10,6 @@
 #include <QGraphicsLayout>
 #include <QHelpEvent>
 #include <QHorizontalBarSeries>
-#include <QHorizontalStackedBarSeries>
 #include <QLegend>
 #include <QVBoxLayout>
 #include <QValueAxis>
@@ -19,15 +18,14 @@ namespace lab {
 
 class BarChart::View : public QChartView {
 public:
-    explicit View(Style style) : stacked_(style == Style::Stacked) {
-        bars_ = stacked_ ? static_cast<QAbstractBarSeries*>(new QHorizontalStackedBarSeries) : new QHorizontalBarSeries;
+    View() {
         bars_->setBarWidth(barShare);
         chart()->addSeries(bars_);
         chart()->addAxis(categories_, Qt::AlignLeft);
         chart()->addAxis(values_, Qt::AlignBottom);
         bars_->attachAxis(categories_);
         bars_->attachAxis(values_);
-        chart()->setMargins({4, 4, 14, 0});
+        chart()->setMargins({4, 4, 22, 0});
         chart()->layout()->setContentsMargins(0, 0, 0, 0);
         chart()->setBackgroundRoundness(0);
         chart()->legend()->hide();
@@ -68,8 +66,7 @@ public:
         }
         for (std::size_t index = 0; index < next.series.size(); ++index) {
             const Series& series = next.series[index];
-            QBarSet* set =
-                bars_->barSets().at(static_cast<qsizetype>(stacked_ ? index : next.series.size() - 1 - index));
+            QBarSet* set = bars_->barSets().at(static_cast<qsizetype>(next.series.size() - 1 - index));
             set->setColor(series.colour);
             for (int category = 0; category < set->count(); ++category)
                 if (const double value = series.values[set->count() - 1 - category]; set->at(category) != value)
@@ -97,51 +94,9 @@ private:
         return true;
     }
 
-    /// A label of two lines goes on one where the bar is too thin for both.
-    static void drawWithin(QPainter& painter, const QRectF& bar, QString text) {
-        if (bar.height() < 2 * painter.fontMetrics().height())
-            text.replace('\n', ' ');
-        painter.drawText(
-            bar, Qt::AlignCenter,
-            painter.fontMetrics().elidedText(text.section('\n', 0, 0), Qt::ElideRight, static_cast<int>(bar.width())) +
-                (text.contains('\n') && painter.fontMetrics().horizontalAdvance(text.section('\n', 1)) <= bar.width()
-                     ? "\n" + text.section('\n', 1)
-                     : ""));
-    }
-
     double xOf(double value) const {
         const QRectF area = chart()->plotArea();
         return area.left() + area.width() * std::min(1.0, value / content.maximum);
-    }
-
-    /// The wider side of a bar that a marker's line crosses.
-    QRectF clearOfMarkers(QRectF bar, int category) const {
-        for (const Marker& marker : content.markers) {
-            const double x = xOf(marker.value);
-            if (marker.category != category || x <= bar.left() || x >= bar.right())
-                continue;
-            if (x >= bar.center().x())
-                bar.setRight(x);
-            else
-                bar.setLeft(x);
-        }
-        return bar;
-    }
-
-    /// The last piece of a stack has room beside it for a label that does not fit inside.
-    void drawPiece(QPainter& painter, const Theme& theme, const QRectF& bar, const Series& series, int category) const {
-        const QString text = series.labels.value(category);
-        const bool last =
-            std::ranges::none_of(&series + 1, std::to_address(content.series.end()),
-                                 [&](const Series& later) { return !later.labels.value(category).isEmpty(); });
-        const QRectF beside = painter.boundingRect(bar.translated(bar.width() + 6, 0), Qt::AlignVCenter, text);
-        const QRectF inside = clearOfMarkers(bar, category);
-        if (last && beside.width() > inside.width() && beside.right() < chart()->plotArea().right()) {
-            painter.setPen(theme.ink);
-            painter.drawText(beside, Qt::AlignVCenter, text);
-        } else {
-            drawWithin(painter, inside, text);
-        }
     }
 
     /// Labels go on the bars themselves, so that nobody has to match colours with a legend.
@@ -149,47 +104,34 @@ private:
         const Theme theme(parentWidget()->palette());
         const QRectF area = chart()->plotArea();
         const double row = area.height() / static_cast<double>(std::max<qsizetype>(1, content.categories.size()));
-        const double thickness = row * barShare / (stacked_ ? 1 : static_cast<double>(content.series.size()));
+        const double thickness = row * barShare / static_cast<double>(content.series.size());
         painter->setFont(scaledFont(parentWidget()->font(), 0.82));
         tips_.clear();
         for (int category = 0; category < content.categories.size(); ++category) {
             QRectF bar(area.left(), area.top() + row * (category + (1 - barShare) / 2), 0, thickness);
-            double total = 0;
+
             for (const Series& series : content.series) {
-                bar.setLeft(xOf(total));
-                bar.setRight(xOf(total + series.values[category]));
+                bar.setRight(xOf(series.values[category]));
                 const QString text = series.labels.value(category);
                 const bool fits = painter->fontMetrics().horizontalAdvance(text) + 6 < bar.width();
-                painter->setPen(fits || stacked_ ? Theme::inkOn(series.colour) : theme.ink);
+                painter->setPen(fits ? Theme::inkOn(series.colour) : theme.ink);
                 tips_.add(bar, text);
-                if (stacked_)
-                    drawPiece(*painter, theme, bar, series, category);
-                else if (thickness >= painter->fontMetrics().ascent() - 1)
+                if (thickness >= painter->fontMetrics().ascent() - 1)
                     painter->drawText(bar.translated(fits ? 4 : bar.width() + 4, 0),
                                       Qt::AlignVCenter | Qt::TextDontClip, text);
-                total += stacked_ ? series.values[category] : 0;
-                bar.translate(0, stacked_ ? 0 : thickness);
+
+                bar.translate(0, thickness);
             }
-        }
-        for (const Marker& marker : content.markers) {
-            const QRectF line(xOf(marker.value) - 1, area.top() + row * marker.category, 2, row);
-            painter->fillRect(line, theme.ink);
-            const QRectF box =
-                painter->boundingRect(line.translated(4, 0), Qt::AlignTop, marker.text).adjusted(-1, 0, 1, 0);
-            painter->fillRect(marker.text.isEmpty() ? QRectF() : box, theme.paper);
-            painter->setPen(theme.ink);
-            painter->drawText(box, Qt::AlignCenter, marker.text);
         }
     }
 
-    bool stacked_;
     Tips tips_;
-    QAbstractBarSeries* bars_;
+    QAbstractBarSeries* bars_ = new QHorizontalBarSeries;
     QBarCategoryAxis* categories_ = new QBarCategoryAxis;
     QValueAxis* values_ = new QValueAxis;
 };
 
-BarChart::BarChart(Style style, QWidget* parent) : QWidget(parent), view_(new View(style)) {
+BarChart::BarChart() : view_(new View) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(view_);

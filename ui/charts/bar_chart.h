@@ -13,26 +13,19 @@ public:
         QString name;
         QList<double> values; ///< One for each category.
         QColor colour;
-        QStringList labels{}; ///< Written on the bars of a stacked chart.
+        QStringList labels{}; ///< Written on the bars.
         bool operator==(const Series&) const = default;
-    };
-    struct Marker {
-        int category;
-        double value;
-        QString text;
-        bool operator==(const Marker&) const = default;
     };
     struct Content {
         QStringList categories; ///< From the top down, all different.
         std::vector<Series> series;
         double maximum = 100;
         QString format; ///< For the axis, as in printf.
-        std::vector<Marker> markers{};
+
         bool operator==(const Content&) const = default;
     };
 
-    enum class Style : std::uint8_t { SideBySide, Stacked };
-    explicit BarChart(Style style, QWidget* parent = nullptr);
+    BarChart();
 
     void setContent(const Content& content);
     const Content& content() const;

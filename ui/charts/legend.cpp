@@ -1,5 +1,6 @@
 #include "ui/charts/legend.h"
 
+#include "core/analysis/plain_words.h"
 #include "ui/document/qt_text.h"
 #include "ui/style/theme.h"
 
@@ -21,22 +22,18 @@ Legend::Legend(QWidget* parent) : QWidget(parent) {
 void Legend::setResults(const Results& results) {
     using Kind = Entry::Kind;
     std::vector<Entry> entries;
-    for (std::size_t traffic = 0; traffic < std::min<std::size_t>(6, results.graph.traffics.size()); ++traffic)
+    for (std::size_t traffic = 0; traffic < std::min<std::size_t>(20, results.graph.traffics.size()); ++traffic)
         entries.push_back({Kind::Traffic, toQt(results.graph.traffics[traffic]).left(24), traffic});
     entries.push_back({Kind::Queue, tr("queued")});
     if (std::ranges::any_of(results.sides, [](const SideResults& side) { return !side.series->leakedThreads.empty(); }))
         entries.push_back({Kind::Leak, tr("leaked")});
-    if (std::ranges::any_of(results.sides, [&](const SideResults& side) {
-            return side.run().services[results.focus.service].wastedTime > 0;
-        }))
-        entries.push_back({Kind::Abandoned, tr("caller left")});
     entries.insert(entries.end(), {{Kind::Median, "p50"}, {Kind::Tail, "p99"}});
     for (const Outcome outcome : allOutcomes) {
         const auto occurs = [&](const SideResults& side) {
             return std::ranges::count(side.series->dots, outcome, &Dot::outcome) > 0;
         };
         if (outcome == Outcome::Served || outcome == Outcome::Timeout || std::ranges::any_of(results.sides, occurs))
-            entries.push_back({Kind::Result, toQt(nameOf(outcome)), static_cast<std::size_t>(outcome)});
+            entries.push_back({Kind::Result, toQt(plainNameOf(outcome)), static_cast<std::size_t>(outcome)});
     }
     if (entries == entries_)
         return;
@@ -80,14 +77,11 @@ void Legend::paintEvent(QPaintEvent* /*event*/) {
         } else if (entry.kind == Kind::Result) {
             painter.fillRect(swatch, theme.outcomeBrush(allOutcomes.at(entry.index)));
             drawMarker(painter, marker, theme.ink, 0, allOutcomes.at(entry.index));
-        } else if (entry.kind == Kind::Abandoned) {
-            painter.fillRect(swatch, theme.traffic(0));
-            painter.fillRect(swatch, QBrush(theme.paper, Qt::BDiagPattern));
         } else if (entry.kind == Kind::Queue || entry.kind == Kind::Leak) {
             painter.fillRect(swatch, entry.kind == Kind::Queue ? theme.queueBrush() : theme.leakBrush());
         } else {
-            painter.fillRect(swatch.left() - 6, swatch.center().y(), 17, 2,
-                             entry.kind == Kind::Median ? theme.ink : theme.bad);
+            painter.setPen(QPen(theme.ink, 1, entry.kind == Kind::Median ? Qt::DotLine : Qt::SolidLine));
+            painter.drawLine(swatch.left() - 6, swatch.center().y(), swatch.right(), swatch.center().y());
         }
         painter.setPen(theme.ink);
         painter.drawText(boxes[index].adjusted(swatchWidth, 0, 0, 0), Qt::AlignVCenter, entry.text);

@@ -6,7 +6,7 @@
 
 namespace lab {
 
-/// The key to the live charts. It lists only what the runs contain, and wraps when it has to.
+/// The key to the full charts over time. It lists only what the runs contain, and wraps when it has to.
 class Legend : public QWidget {
     Q_OBJECT
 
@@ -23,7 +23,7 @@ protected:
 
 private:
     struct Entry {
-        enum class Kind : std::uint8_t { Traffic, Queue, Leak, Abandoned, Result, Median, Tail };
+        enum class Kind : std::uint8_t { Traffic, Queue, Leak, Result, Median, Tail };
         Kind kind;
         QString text;
         std::size_t index = 0;

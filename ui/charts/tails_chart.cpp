@@ -6,7 +6,7 @@
 namespace lab {
 namespace {
 
-constexpr std::size_t mostTraffics = 5;
+constexpr std::size_t mostTraffics = 12;
 
 double shareAt(double nines) {
     return 1 - std::pow(10, -nines);

@@ -25,7 +25,7 @@ QColor colourOf(Phase phase, const Theme& theme) {
     const std::array colours{QColor("#cc79a7"),
                              Theme::mix(theme.ink, theme.paper, 0.55),
                              theme.outcome(Outcome::Served),
-                             Theme::mix(theme.accent, theme.paper, 0.62),
+                             Theme::mix(theme.traffic(0), theme.paper, 0.62),
                              QColor("#999933"),
                              theme.outcome(Outcome::Degraded)};
     return colours.at(static_cast<std::size_t>(phase));
@@ -45,7 +45,6 @@ WaterfallChart::WaterfallChart(QWidget* parent) : QWidget(parent) {
 }
 
 void WaterfallChart::setResults(const Results& results) {
-    const int oldHeight = heightForWidth(width());
     end_ = 1;
     for (std::size_t side = 0; side < 2; ++side) {
         const std::optional<Waterfall>& waterfall = sides_.at(side) = results.sides.at(side).waterfall;
@@ -54,8 +53,7 @@ void WaterfallChart::setResults(const Results& results) {
     }
     end_ = end_ == 1 ? second : end_ + end_ / 12;
     setAccessibleDescription(headingOf(0) + "\n" + headingOf(1));
-    if (heightForWidth(width()) != oldHeight)
-        updateGeometry();
+    setMinimumHeight(heightNeeded());
     update();
 }
 
@@ -72,11 +70,16 @@ int WaterfallChart::headingHeight(std::size_t side, int width) const {
            6;
 }
 
-int WaterfallChart::heightForWidth(int width) const {
-    int height = 2 * rowHeight();
+void WaterfallChart::resizeEvent(QResizeEvent* /*event*/) {
+    setMinimumHeight(heightNeeded());
+}
+
+int WaterfallChart::heightNeeded() const {
+    int height = 2 * rowHeight() + 4;
     for (std::size_t side = 0; side < 2; ++side) {
         const std::optional<Waterfall>& waterfall = sides_.at(side);
-        height += headingHeight(side, width) + (waterfall ? static_cast<int>(waterfall->rows.size()) * rowHeight() : 0);
+        height +=
+            headingHeight(side, width()) + (waterfall ? static_cast<int>(waterfall->rows.size()) * rowHeight() : 0);
     }
     return height;
 }
@@ -152,7 +155,8 @@ void WaterfallChart::paintRow(QPainter& painter, const Theme& theme, const Water
         painter.fillRect(box, theme.paper);
         painter.fillRect(markOf(*flag), colour);
         painter.setPen(colour);
-        painter.drawText(box, Qt::AlignCenter, textOf(*flag));
+        if (!box.isNull())
+            painter.drawText(box, Qt::AlignCenter, textOf(*flag));
     }
 }
 
@@ -173,15 +177,17 @@ void WaterfallChart::paintEvent(QPaintEvent* /*event*/) {
         if (!waterfall)
             continue;
         const int first = top;
-        for (const Waterfall::Row& row : waterfall->rows) {
-            paintRow(painter, theme, row, top);
-            top += rowHeight();
-        }
+        top += static_cast<int>(waterfall->rows.size()) * rowHeight();
+
         if (waterfall->deadline < end_) {
             painter.setPen(QPen(theme.ink, 1, Qt::DashLine));
             painter.drawLine(xOf(waterfall->deadline), first - 2, xOf(waterfall->deadline), top + 2);
             tips_.add(QRect(xOf(waterfall->deadline) - 3, first, 7, top - first),
                       tr("deadline, %1").arg(durationText(waterfall->deadline)));
+        }
+        for (int y = first; const Waterfall::Row& row : waterfall->rows) {
+            paintRow(painter, theme, row, y);
+            y += rowHeight();
         }
     }
     const Time tick = std::max<Time>(1, roundedDuration(end_ / 6, 1));

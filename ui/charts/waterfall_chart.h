@@ -17,17 +17,16 @@ public:
     explicit WaterfallChart(QWidget* parent = nullptr);
     void setResults(const Results& results);
 
-    bool hasHeightForWidth() const override { return true; }
-    int heightForWidth(int width) const override;
-
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     bool event(QEvent* event) override;
 
 private:
     QString headingOf(std::size_t side) const;
     int headingHeight(std::size_t side, int width) const;
-    int rowHeight() const { return fontMetrics().height() + 3; }
+    int heightNeeded() const;
+    int rowHeight() const { return fontMetrics().height() + 7; }
     int labelWidth() const;
     int xOf(Time time) const;
     void paintKey(QPainter& painter, const Theme& theme, int top) const;

@@ -49,7 +49,9 @@ void WorldCharts::chooseLimits(Side side) {
     Column& column = columns_.at(static_cast<std::size_t>(side));
     column.limits.clear();
     column.undrawnLimits = 0;
-    for (const Address& address : limitsAround(*results_, side)) {
+    for (const Address& address : detail_ == Detail::Full
+                                      ? limitsAround(*results_, side)
+                                      : std::vector{addressOf(Section::Traffic, "deadline", results_->traffic())}) {
         const Steps steps = stepsOf(results_->of(side).world(), address);
         if (std::ranges::all_of(steps, [](const auto& step) { return step.second == never; }))
             continue;
@@ -82,27 +84,27 @@ void WorldCharts::makeRoomForKey() {
             keyRows_ = std::max(keyRows_, limitKey(widest, column.undrawnLimits, metrics, keyWidth(), 2).size());
     }
     for (const Column& column : columns_) {
-        QMargins margins = column.rect(Row::Occupancy)->minimumMargins();
-        margins.setTop(margins.top() + static_cast<int>(keyRows_) * metrics.height());
-        column.rect(Row::Latency)->setMinimumMargins(margins);
+        for (const Row row : rows_)
+            column.rect(row)->setMinimumMargins(
+                {4,
+                 fontMetrics().height() + 7 + (row == Row::Latency ? static_cast<int>(keyRows_) * metrics.height() : 0),
+                 fontMetrics().height() * 15 / 8, 2});
     }
 }
 
 int WorldCharts::keyWidth() const {
-    return width() / 2 - 24;
+    return width() / 2 - 6 * fontMetrics().height();
 }
 
 QStringList WorldCharts::keyOf(Side side) const {
-    return limitKey(limitsAt(side, playhead_), columnOf(side).undrawnLimits,
+    return limitKey(limitsAt(side, curtain_.playhead), columnOf(side).undrawnLimits,
                     QFontMetrics(scaledFont(font(), labelScale)), keyWidth(), keyRows_);
 }
 
 std::vector<WorldCharts::LimitLine> WorldCharts::limitsOf(Side side, Row row) const {
     if (!results_ || row == Row::Outcomes)
         return {};
-    return row == Row::Latency
-               ? columnOf(side).limits
-               : std::vector{LimitLine{tr("%1 pool:").arg(toQt(results_->pool())), columnOf(side).capacity}};
+    return row == Row::Latency ? columnOf(side).limits : std::vector{LimitLine{tr("full:"), columnOf(side).capacity}};
 }
 
 int WorldCharts::pixelOfLimit(Side side, Row row, std::int64_t limit) const {
@@ -118,7 +120,7 @@ void WorldCharts::paintLimits(QCPPainter& painter, Side side, Row row) const {
         painter.setPen(QPen(theme().faint, 0, Qt::DotLine));
         painter.drawLine(QLineF(x, area.top(), x, area.bottom()));
         painter.setFont(scaledFont(font(), labelScale));
-        if (row == Row::Outcomes) {
+        if (row == (detail_ == Detail::Full ? Row::Outcomes : Row::Occupancy)) {
             const QString text = tr("arrivals stop");
             const QRect box =
                 painter.boundingRect(QRect(QPoint(x + 3, area.top()), area.bottomRight()), Qt::AlignVCenter, text);
@@ -152,18 +154,16 @@ void WorldCharts::paintLabels(QCPPainter& painter, Side side, Row row) const {
     const TimeSeries& series = *results_->of(side).series;
     std::multimap<int, QString> labels;
     for (const LimitLine& line : limitsOf(side, row)) {
-        if (const std::int64_t limit = stepAt(line.steps, playhead_); limit != never)
+        if (const std::int64_t limit = stepAt(line.steps, curtain_.playhead); limit != never)
             labels.emplace(pixelOfLimit(side, row, limit),
                            line.name + " " + (row == Row::Latency ? durationText(limit) : QString::number(limit)));
         else if (row == Row::Occupancy)
-            labels.emplace(area.top(), line.name + " " + tr("no limit"));
+            labels.emplace(area.top(), tr("no limit"));
     }
-    if (row == Row::Outcomes)
-        labels.emplace(area.top(), series.attemptRate.empty()
-                                       ? tr("%1 outcomes").arg(toQt(results_->traffic()))
-                                       : tr("line: attempts at %1, %2 for each request")
-                                             .arg(toQt(results_->graph.links[series.repeatedLink].callee),
-                                                  toQt(formatNumber(series.amplification, 2))));
+    if (row == Row::Outcomes && !series.attemptRate.empty())
+        labels.emplace(area.top(), tr("line: attempts at %1, %2 for each request")
+                                       .arg(toQt(results_->graph.links[series.repeatedLink].callee),
+                                            toQt(formatNumber(series.amplification, 2))));
     const int height = metrics.height() - 2;
     int free = area.top();
     int lowest = area.bottom() - height * static_cast<int>(labels.size());

@@ -1,6 +1,9 @@
+#include "core/analysis/plain_words.h"
 #include "core/scenario/text.h"
+#include "core/scenario/value_text.h"
 #include "ui/charts/world_charts.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/fitted_text.h"
 
 namespace lab {
 namespace {
@@ -44,9 +47,76 @@ const QImage& WorldCharts::markerOf(const Dot& dot) {
         image.setDevicePixelRatio(ratio);
         image.fill(Qt::transparent);
         QPainter painter(&image);
-        drawMarker(painter, {4, 4}, theme().traffic(dot.traffic), dot.traffic, dot.outcome);
+        const QColor own = theme().traffic(dot.traffic);
+        const QColor plain = succeeded(dot.outcome) ? Theme::mix(own, theme().paper, 0.4) : theme().bad;
+        drawMarker(painter, {4, 4}, detail_ == Detail::Plain ? plain : own, dot.traffic, dot.outcome,
+                   detail_ == Detail::Plain && succeeded(dot.outcome) ? 0.85 : 1);
     }
     return image;
+}
+
+void WorldCharts::paintTitle(QCPPainter& painter, Side side, Row row) const {
+    if (!results_)
+        return;
+    const QRect outer = columnOf(side).rect(row)->outerRect();
+    const QString traffic = toQt(results_->traffic());
+    const QStringList titles{tr("Threads in use at %1").arg(toQt(results_->pool())),
+                             detail_ == Detail::Plain ? tr("How long %1 takes").arg(traffic)
+                                                      : tr("How long each request takes"),
+                             tr("What becomes of %1, each second").arg(traffic)};
+    QRectF line(outer.left() + 8, outer.top() + 2, outer.width() - 18, fontMetrics().height());
+    painter.setClipRect(outer);
+    painter.setFont(scaledFont(font(), 0.95, true));
+    line.setLeft(writeFitted(painter, line, Qt::AlignLeft, {titles[static_cast<qsizetype>(row)]}, theme().ink).right() +
+                 10);
+    painter.setFont(scaledFont(font(), 0.82));
+    const std::vector<Change>& changes = results_->scenario.changes;
+    if (row == Row::Latency && detail_ == Detail::Plain) {
+        writeFitted(painter, line, Qt::AlignRight,
+                    {tr("a dot is one request; red ones failed"), tr("red ones failed"), ""}, theme().faint);
+    } else if (row == Row::Occupancy && side == Side::After && !changes.empty()) {
+        const Change& change = changes.back();
+        const QString what =
+            change.sets.empty()
+                ? tr("restart")
+                : tr("set to %1").arg(toQt(describeValue(*change.sets[0].address.setting, change.sets[0].value)));
+        const QString text = tr("%1 at %2").arg(what, durationText(change.at));
+        line.setLeft(
+            std::max(line.left(), std::min<double>(pixelOf(*columnOf(side).time(row), inSeconds(change.at)),
+                                                   line.right() - painter.fontMetrics().horizontalAdvance(text) - 2)));
+        writeFitted(painter, line, Qt::AlignLeft, {text, ""}, theme().accent);
+    }
+}
+
+void WorldCharts::paintChanges(QCPPainter& painter, Side side, Row row) const {
+    const QRect area = columnOf(side).rect(row)->rect();
+    if (results_)
+        for (const Change& change : results_->of(side).world().changes)
+            painter.fillRect(pixelOf(*columnOf(side).time(row), inSeconds(change.at)), area.top(), 2, area.height(),
+                             theme().accent);
+}
+
+/// Beside the line's latest point.
+void WorldCharts::nameTail(QCPPainter& painter, Side side) const {
+    const Column& column = columnOf(side);
+    const auto points = column.tail->data();
+    const auto latest = std::find_if(std::reverse_iterator(points->constEnd()),
+                                     std::reverse_iterator(points->constBegin()), [&](const QCPGraphData& point) {
+                                         return point.key <= inSeconds(curtain_.playhead) && !std::isnan(point.value);
+                                     });
+    if (latest == std::reverse_iterator(points->constBegin()))
+        return;
+    const QRect area = column.rect(Row::Latency)->rect();
+    painter.setClipRect(column.rect(Row::Latency)->outerRect());
+    painter.setFont(scaledFont(font(), 0.82, true));
+    QRectF box(0, 0, painter.fontMetrics().horizontalAdvance("p99") + 2, painter.fontMetrics().height());
+    box.moveLeft(pixelOf(*column.time(Row::Latency), latest->key) + 3);
+    box.moveTop(
+        std::max<double>(area.top(), std::min(pixelOf(*column.value(Row::Latency), latest->value) - box.height() / 2,
+                                              area.bottom() - box.height())));
+    // A deadline's label has the chart's right end.
+    if (column.limits.empty() || box.right() < area.center().x() || box.left() > area.right())
+        writeFitted(painter, box, Qt::AlignLeft, {"p99"}, theme().ink);
 }
 
 void WorldCharts::paintDots(QCPPainter& painter, Side side) {
@@ -54,6 +124,8 @@ void WorldCharts::paintDots(QCPPainter& painter, Side side) {
         return;
     const Dot* followed = nullptr;
     for (const Dot& dot : results_->of(side).series->dots) {
+        if (!shows(dot))
+            continue;
         painter.drawImage(positionOf(side, dot) - QPoint(4, 4), markerOf(dot));
         followed = results_->request.request.value_or(RequestChoice()).key == dot.key ? &dot : followed;
     }
@@ -70,20 +142,22 @@ void WorldCharts::paintCurtain(QCPPainter& painter, Side side, Row row) const {
     const Theme colours = theme();
     const Column& column = columnOf(side);
     const QRect area = column.rect(row)->rect();
-    if (playhead_ < results_->horizon) {
-        const int x = pixelOf(*column.time(row), inSeconds(playhead_));
-        painter.setOpacity(futureFaint_ ? 0.6 : 1);
+    if (curtain_.playhead < results_->horizon) {
+        const int x = pixelOf(*column.time(row), inSeconds(curtain_.playhead));
+        painter.setOpacity(curtain_.isFaint ? 0.6 : 1);
         painter.fillRect(QRect(QPoint(x, area.top()), area.bottomRight() - QPoint(0, 1)), colours.paper);
-        painter.setOpacity(futureFaint_ ? 0.3 : 1);
-        if (futureIncidents_)
+        painter.setOpacity(curtain_.isFaint ? 0.3 : 1);
+        if (curtain_.showsIncidents)
             paintIncidents(painter, *column.time(row), area.adjusted(0, 0, 0, -1), x);
         painter.setOpacity(1);
         painter.fillRect(x, area.top(), 1, area.height(), colours.accent);
     }
-    if (pointed_ == row) {
+    if (curtain_.pointed == row) {
         painter.setPen(QPen(colours.accent, 2));
         painter.drawRect(area.adjusted(1, 1, -1, -1));
     }
+    if (row == Row::Latency && detail_ == Detail::Plain)
+        nameTail(painter, side);
     paintLabels(painter, side, row);
 }
 
@@ -96,7 +170,7 @@ const Dot* WorldCharts::dotAt(QPoint position) const {
             continue;
         for (const Dot& dot : results_->of(side).series->dots)
             if (const int away = (positionOf(side, dot) - position).manhattanLength();
-                away < distance && dot.time <= inSeconds(playhead_)) {
+                away < distance && shows(dot) && dot.time <= inSeconds(curtain_.playhead)) {
                 distance = away;
                 nearest = &dot;
             }
@@ -114,11 +188,11 @@ QString WorldCharts::describe(QPoint position) {
     setCursor(dot ? Qt::PointingHandCursor : Qt::ArrowCursor);
     if (dot)
         return tr("%1: %2%3\nClick to see what happened")
-            .arg(toQt(results_->graph.traffics[dot->traffic]), toQt(nameOf(dot->outcome)),
+            .arg(toQt(results_->graph.traffics[dot->traffic]), toQt(plainNameOf(dot->outcome)),
                  std::isinf(dot->latency) ? "" : tr(" after %1").arg(durationText(toTime(dot->latency * 1e6))));
     const QCPAxisRect* rect = axisRectAt(position);
     const double seconds = rect ? rect->axis(QCPAxis::atBottom)->pixelToCoord(position.x()) : -1;
-    if (!results_ || seconds < 0 || seconds > inSeconds(std::min(playhead_, results_->horizon)))
+    if (!results_ || seconds < 0 || seconds > inSeconds(std::min(curtain_.playhead, results_->horizon)))
         return {};
     const Side side = std::ranges::count(columnOf(Side::Before).rects, rect) > 0 ? Side::Before : Side::After;
     const TimeSeries& series = *results_->of(side).series;
@@ -141,7 +215,7 @@ QString WorldCharts::describe(QPoint position) {
                 text += tr("\nDashed line: %1 %2").arg(limit.name, durationText(limit.value));
     } else {
         for (const Outcome outcome : allOutcomes)
-            add(toQt(nameOf(outcome)), series.outcomeRates.at(static_cast<std::size_t>(outcome)), "/s");
+            add(toQt(plainNameOf(outcome)), series.outcomeRates.at(static_cast<std::size_t>(outcome)), "/s");
         add(tr("attempts"), series.attemptRate, "/s");
     }
     return text;

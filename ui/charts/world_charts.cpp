@@ -6,8 +6,6 @@
 namespace lab {
 namespace {
 
-constexpr std::array allRows{WorldCharts::Row::Occupancy, WorldCharts::Row::Latency, WorldCharts::Row::Outcomes};
-
 class SecondsTicker : public QCPAxisTicker {
     QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
         return QString::number(tick, 'g', 7) + " s";
@@ -31,6 +29,15 @@ QVector<QCPGraphData> pointsOf(const Curve& curve, Time horizon, bool looksBack)
     return points;
 }
 
+/// A rate counted over a single slice is mostly noise.
+Curve coarsened(const Curve& curve) {
+    constexpr std::size_t together = 5;
+    Curve coarse(curve.size() / together);
+    for (std::size_t slice = 0; slice < curve.size(); ++slice)
+        coarse[slice / together] += curve[slice] / together;
+    return coarse;
+}
+
 double peakOf(const Curve& curve) {
     return curve.empty() ? 0 : std::ranges::max(curve);
 }
@@ -52,7 +59,9 @@ double roundedTop(double value) {
 
 } // namespace
 
-WorldCharts::WorldCharts(QWidget* parent) : Plot(parent) {
+WorldCharts::WorldCharts(Detail detail) : detail_(detail), rows_{Row::Occupancy, Row::Latency} {
+    if (detail == Detail::Full)
+        rows_.push_back(Row::Outcomes);
     setAccessibleName(tr("Charts of Before and After over time"));
     plotLayout()->clear();
     plotLayout()->setRowSpacing(0);
@@ -62,17 +71,18 @@ WorldCharts::WorldCharts(QWidget* parent) : Plot(parent) {
 
     for (const Side side : bothSides)
         buildColumn(side, new QCPMarginGroup(this));
+    plotLayout()->setRowStretchFactor(static_cast<int>(Row::Latency), detail == Detail::Full ? 1.6 : 1.3);
     setMinimumHeight(100);
     applyTheme();
 }
 
 void WorldCharts::buildColumn(Side side, QCPMarginGroup* margins) {
     Column& column = columns_.at(static_cast<std::size_t>(side));
-    for (const Row row : allRows) {
+    for (const Row row : rows_) {
         auto* rect = column.rects.at(static_cast<std::size_t>(row)) = new QCPAxisRect(this);
         plotLayout()->addElement(static_cast<int>(row), static_cast<int>(side), rect);
         rect->setMarginGroup(QCP::msLeft | QCP::msRight, margins);
-        rect->setMinimumMargins({4, 6, 12, 2});
+
         rect->setMinimumSize(1, 1);
         for (QCPAxis* axis : rect->axes()) {
             axis->setLayer("axes");
@@ -81,22 +91,27 @@ void WorldCharts::buildColumn(Side side, QCPMarginGroup* margins) {
         }
         column.time(row)->setTicker(QSharedPointer<SecondsTicker>::create());
         column.time(row)->grid()->setVisible(false);
+        column.time(row)->setTickLabels(row == rows_.back());
         addPainting(rect, "background", [this, rect](QCPPainter& painter) {
             paintIncidents(painter, *rect->axis(QCPAxis::atBottom), rect->rect(), 0);
         });
         if (row == Row::Latency)
             addPainting(rect, "marks", [this, side](QCPPainter& painter) { paintDots(painter, side); });
-        addPainting(rect, "axes", [this, side, row](QCPPainter& painter) { paintLimits(painter, side, row); });
+        addPainting(rect, "axes", [this, side, row](QCPPainter& painter) {
+            paintLimits(painter, side, row);
+            paintChanges(painter, side, row);
+            paintTitle(painter, side, row);
+        });
         addPainting(rect, "overlay", [this, side, row](QCPPainter& painter) { paintCurtain(painter, side, row); });
     }
     useDurationScale(column.value(Row::Latency));
-    for (const Row row : {Row::Occupancy, Row::Outcomes}) {
+    for (const Row row : rows_) {
+        if (row == Row::Latency)
+            continue;
         column.value(row)->setTicker(QSharedPointer<WholeTicker>::create());
         column.value(row)->ticker()->setTickCount(3);
     }
-    column.value(Row::Occupancy)->setLabel(tr("threads"));
-    column.value(Row::Latency)->setLabel(tr("latency"));
-    column.value(Row::Outcomes)->setLabel(tr("per second"));
+
     const auto addLine = [&](Row row, QCPAxis::AxisType axis) {
         QCPGraph* graph = addGraph(column.time(row), column.rect(row)->axis(axis));
         graph->setLayer("lines");
@@ -107,35 +122,15 @@ void WorldCharts::buildColumn(Side side, QCPMarginGroup* margins) {
     column.longQueue->valueAxis()->setLabel(tr("queued"));
     column.median = addLine(Row::Latency, QCPAxis::atLeft);
     column.tail = addLine(Row::Latency, QCPAxis::atLeft);
+    if (detail_ == Detail::Plain)
+        return;
     column.attempts = addLine(Row::Outcomes, QCPAxis::atLeft);
     column.requests = addLine(Row::Outcomes, QCPAxis::atLeft);
     column.attempts->setLineStyle(QCPGraph::lsStepLeft);
     column.requests->setLineStyle(QCPGraph::lsStepLeft);
 }
 
-/// In little room, two readable charts beat three that are not.
-void WorldCharts::arrangeRows() {
-    const int line = fontMetrics().height();
-    const int rows = height() >= 16 * line ? 3 : height() >= 10 * line ? 2 : 1;
-    std::vector<Row> shown(allRows.begin(), allRows.begin() + rows);
-    if (pointed_ && std::ranges::count(shown, *pointed_) == 0)
-        shown.back() = *pointed_;
-    for (const Row row : allRows) {
-        const bool visible = std::ranges::count(shown, row) > 0;
-        plotLayout()->setRowStretchFactor(static_cast<int>(row), !visible ? 0.0001 : row == Row::Latency ? 1.45 : 1);
-        for (const Column& column : columns_) {
-            QCPAxisRect* rect = column.rect(row);
-            rect->setVisible(visible);
-            rect->setAutoMargins(visible ? QCP::msAll : QCP::msNone);
-            if (!visible)
-                rect->setMargins({});
-            column.time(row)->setTickLabels(row == shown.back());
-        }
-    }
-}
-
 void WorldCharts::resizeEvent(QResizeEvent* event) {
-    arrangeRows();
     makeRoomForKey();
     Plot::resizeEvent(event);
 }
@@ -149,39 +144,27 @@ void WorldCharts::setResults(std::shared_ptr<const Results> results) {
     refill();
 }
 
-void WorldCharts::setPlayhead(Time position) {
-    playhead_ = position;
-    replotOverlay();
-}
-
-void WorldCharts::setFutureShown(bool faintly, bool incidents) {
-    futureFaint_ = faintly;
-    futureIncidents_ = incidents;
-    replotOverlay();
-}
-
-void WorldCharts::setPointedRow(std::optional<Row> row) {
-    if (row == std::exchange(pointed_, row))
-        return;
-    arrangeRows();
-    replot(rpQueuedReplot);
+void WorldCharts::setCurtain(const Curtain& curtain) {
+    if (curtain != std::exchange(curtain_, curtain))
+        replotOverlay();
 }
 
 void WorldCharts::restyle() {
     markers_.clear();
     applyTheme();
-    arrangeRows();
+    makeRoomForKey();
     refill();
 }
 
 void WorldCharts::refill() {
     if (results_) {
         for (const Column& column : columns_)
-            for (const Row row : allRows)
+            for (const Row row : rows_)
                 column.time(row)->setRange(0, inSeconds(results_->horizon));
         fillOccupancy();
         fillLatency();
-        fillOutcomes();
+        if (detail_ == Detail::Full)
+            fillOutcomes();
     }
     if (isVisible())
         replot(rpQueuedRefresh);
@@ -223,15 +206,16 @@ void WorldCharts::fillOccupancy() {
         longestQueue = std::max(longestQueue, peakOf(own.series->queued));
     }
     // A queue far longer than the pool would flatten the threads, so it moves to an axis of its own.
-    const bool queueApart = longestQueue > 3 * capacity && longestQueue > 0;
+    const bool queueApart = longestQueue > 3 * capacity && longestQueue > 0 && detail_ == Detail::Full;
     double top = capacity;
     for (const Side side : bothSides) {
         const TimeSeries& series = *results_->of(side).series;
         Column& column = columns_.at(static_cast<std::size_t>(side));
         std::vector<std::pair<const Curve*, QBrush>> layers{{&series.leakedThreads, colours.leakBrush()}};
         for (std::size_t traffic = series.threadsByTraffic.size(); traffic-- > 0;)
-            layers.emplace_back(&series.threadsByTraffic[traffic], colours.trafficBrush(traffic));
-        if (!queueApart)
+            layers.emplace_back(&series.threadsByTraffic[traffic],
+                                detail_ == Detail::Plain ? colours.traffic(traffic) : colours.trafficBrush(traffic));
+        if (!queueApart && detail_ == Detail::Full)
             layers.emplace_back(&series.queued, colours.queueBrush());
         std::erase_if(layers, [](const auto& area) { return area.first->empty(); });
         stack(column.occupancy, column.rect(Row::Occupancy), layers);
@@ -242,7 +226,9 @@ void WorldCharts::fillOccupancy() {
         column.longQueue->valueAxis()->setRange(0, roundedTop(longestQueue));
     }
     for (const Column& column : columns_)
-        column.value(Row::Occupancy)->setRange(0, roundedTop(top * 1.12));
+        column.value(Row::Occupancy)
+            ->setRange(0, detail_ == Detail::Plain && capacity >= 0.99 * top && top > 0 ? 1.24 * top
+                                                                                        : roundedTop(top * 1.12));
 }
 
 void WorldCharts::fillLatency() {
@@ -258,15 +244,16 @@ void WorldCharts::fillLatency() {
         const SideResults& own = results_->of(side);
         Column& column = columns_.at(static_cast<std::size_t>(side));
         for (const Dot& dot : own.series->dots)
-            include(dot.latency);
+            include(shows(dot) ? dot.latency : 0);
         chooseLimits(side);
         for (const LimitLine& line : column.limits)
             for (const auto& [time, limit] : line.steps)
                 include(limit == never ? 0 : inMilliseconds(limit));
-        setCurve(column.median, pointsOf(own.series->rollingP50, results_->horizon, true));
+        setCurve(column.median,
+                 pointsOf(detail_ == Detail::Full ? own.series->rollingP50 : Curve(), results_->horizon, true));
         setCurve(column.tail, pointsOf(own.series->rollingP99, results_->horizon, true));
-        column.median->setPen(QPen(theme().ink, 1));
-        column.tail->setPen(QPen(theme().bad, 1));
+        column.median->setPen(QPen(theme().ink, 1, Qt::DotLine));
+        column.tail->setPen(QPen(theme().ink, 1));
     }
     const QCPRange range =
         high == 0 ? QCPRange(1, 1000) : roundedDurationRange(std::max(low * 0.7, high / 1e4), high * 1.25);
@@ -281,17 +268,20 @@ void WorldCharts::fillOutcomes() {
     for (const Side side : bothSides) {
         const TimeSeries& series = *results_->of(side).series;
         Column& column = columns_.at(static_cast<std::size_t>(side));
+        std::array<Curve, allOutcomes.size()> rates;
+        std::ranges::transform(series.outcomeRates, rates.begin(), coarsened);
+        const Curve attempts = coarsened(series.attemptRate);
         std::vector<std::pair<const Curve*, QBrush>> layers;
         for (const Outcome outcome : allOutcomes)
-            if (const Curve& rate = series.outcomeRates.at(static_cast<std::size_t>(outcome)); peakOf(rate) > 0)
+            if (const Curve& rate = rates.at(static_cast<std::size_t>(outcome)); peakOf(rate) > 0)
                 layers.emplace_back(&rate, colours.outcomeBrush(outcome));
         stack(column.outcomes, column.rect(Row::Outcomes), layers);
-        setCurve(column.attempts, pointsOf(series.attemptRate, results_->horizon, false));
-        setCurve(column.requests,
-                 pointsOf(series.attemptRate.empty() ? Curve() : series.requestRate, results_->horizon, false));
+        setCurve(column.attempts, pointsOf(attempts, results_->horizon, false));
+        setCurve(column.requests, pointsOf(series.attemptRate.empty() ? Curve() : coarsened(series.requestRate),
+                                           results_->horizon, false));
         column.attempts->setPen(QPen(colours.ink, 1));
         column.requests->setPen(QPen(colours.ink, 1, Qt::DotLine));
-        top = std::max({top, peakOf(column.outcomes), peakOf(series.attemptRate)});
+        top = std::max({top, peakOf(column.outcomes), peakOf(attempts)});
     }
     for (const Column& column : columns_)
         column.value(Row::Outcomes)->setRange(0, roundedTop(top * 1.1));

@@ -14,14 +14,23 @@ class WorldCharts : public Plot {
 public:
     enum class Row : std::uint8_t { Occupancy, Latency, Outcomes };
 
-    explicit WorldCharts(QWidget* parent = nullptr);
+    /// Plain has only the pool's threads and the watched traffic's latency. Full adds the queue, all other traffic,
+    /// every limit, and the outcomes.
+    enum class Detail : std::uint8_t { Plain, Full };
+
+    explicit WorldCharts(Detail detail);
 
     void setResults(std::shared_ptr<const Results> results);
-    void setPlayhead(Time position);
-    void setFutureShown(bool faintly, bool incidents);
-    /// Draws a frame round the row that a lesson is about.
-    void setPointedRow(std::optional<Row> row);
+    /// What lies over the charts.
+    struct Curtain {
+        Time playhead = never;
+        bool isFaint = false; ///< The future shows through.
+        bool showsIncidents = true;
+        std::optional<Row> pointed{}; ///< Framed, since a lesson is about it.
 
+        bool operator==(const Curtain&) const = default;
+    };
+    void setCurtain(const Curtain& curtain);
     const Results* results() const { return results_.get(); }
     QPoint positionOf(Side side, const Dot& dot) const;
     /// The rows of text above the latency chart. There are none while its lines carry their own labels.
@@ -67,7 +76,7 @@ private:
 
     // world_charts.cpp: the axes and their data.
     void buildColumn(Side side, QCPMarginGroup* margins);
-    void arrangeRows();
+    bool shows(const Dot& dot) const { return detail_ == Detail::Full || dot.traffic == results_->focus.traffic; }
     void refill();
     void fillOccupancy();
     void fillLatency();
@@ -77,6 +86,9 @@ private:
 
     // world_chart_marks.cpp: what is drawn by hand, and what the pointer finds there.
     void paintIncidents(QCPPainter& painter, const QCPAxis& time, const QRect& area, int fromX) const;
+    void paintTitle(QCPPainter& painter, Side side, Row row) const;
+    void paintChanges(QCPPainter& painter, Side side, Row row) const;
+    void nameTail(QCPPainter& painter, Side side) const;
     void paintDots(QCPPainter& painter, Side side);
     void paintCurtain(QCPPainter& painter, Side side, Row row) const;
     const QImage& markerOf(const Dot& dot);
@@ -92,15 +104,14 @@ private:
     void paintLimits(QCPPainter& painter, Side side, Row row) const;
     void paintLabels(QCPPainter& painter, Side side, Row row) const;
 
+    Detail detail_;
+    std::vector<Row> rows_;
     std::shared_ptr<const Results> results_;
     std::array<Column, 2> columns_;
     std::map<std::pair<std::size_t, Outcome>, QImage> markers_;
 
     qsizetype keyRows_ = 0;
-    Time playhead_ = never;
-    bool futureFaint_ = false;
-    bool futureIncidents_ = true;
-    std::optional<Row> pointed_;
+    Curtain curtain_;
 };
 
 } // namespace lab

@@ -42,26 +42,22 @@ ControlPanel::ControlPanel(Session& session)
             session_.select(unfolded_);
         refresh();
     });
-    cue_->setObjectName("cue");
-    cue_->setMargin(2);
-    cue_->setAutoFillBackground(true);
-    cue_->setBackgroundRole(QPalette::Highlight);
-    cue_->setForegroundRole(QPalette::HighlightedText);
-
     auto* front = new QVBoxLayout(front_);
     front->setContentsMargins({});
-    firstControls_->setSpacing(7);
+    front->setSpacing(4);
+    firstControls_->setSpacing(5);
     front->addLayout(firstControls_);
     front->addWidget(stripKey_);
     front->addLayout(rowOf({healthy_, nullptr, restart_}));
     setWidget(new QWidget);
     auto* layout = new QVBoxLayout(widget());
-    layout->setContentsMargins(8, 4, 8, 4);
+    layout->setContentsMargins(6, 3, 6, 2);
+    layout->setSpacing(4);
     for (QWidget* part : std::initializer_list<QWidget*>{buildApplySwitch(), front_, more_, thing_, inspector_})
         layout->addWidget(part);
     layout->addStretch();
-    cue_->setParent(widget());
-    cue_->hide();
+    viewport()->setBackgroundRole(QPalette::Base);
+    widget()->setBackgroundRole(QPalette::Base);
     widget()->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(widget(), &QWidget::customContextMenuRequested, this, &ControlPanel::offerSliderMenu);
 
@@ -78,7 +74,7 @@ ControlPanel::ControlPanel(Session& session)
         refresh();
     });
     connect(&session, &Session::notice, this, [this] {
-        cueSpent_ = cueSpent_ || cue_->isVisible();
+        cueSpent_ = cueSpent_ || cued_;
         refreshCue();
     });
     connect(inspector_, &Inspector::rebuilt, &strips_, &Strips::schedule);
@@ -99,13 +95,6 @@ QWidget* ControlPanel::buildApplySwitch() {
     return applySwitch_;
 }
 
-std::vector<Address> ControlPanel::firstSliders() const {
-    const ScenarioFile& file = session_.document.file();
-    if (const Step* step = session_.course.step())
-        return step->controls;
-    return file.view.sliders.empty() ? naturalSliders(file.scenario) : file.view.sliders;
-}
-
 void ControlPanel::refresh() {
     const bool lesson = session_.course.lesson() != nullptr;
     (session_.appliesFromPlayhead() ? fromNow_ : wholeRun_)->setChecked(true);
@@ -116,7 +105,7 @@ void ControlPanel::refresh() {
     refreshFirstControls();
     stripKey_->setVisible(
         !session_.course.hidesFuture() &&
-        std::ranges::any_of(firstSliders(), [](const Address& each) { return each.setting->isScalar(); }));
+        std::ranges::any_of(session_.mainSliders(), [](const Address& each) { return each.setting->isScalar(); }));
     refreshMore();
     refreshCue();
 }
@@ -124,21 +113,15 @@ void ControlPanel::refresh() {
 void ControlPanel::refreshFirstControls() {
     if (first_ && session_.isDragging())
         return;
-    const std::vector<Address> sliders = firstSliders();
+    const std::vector<Address> sliders = session_.mainSliders();
     if (sliders == first_)
         return;
     first_ = sliders;
     clearLayout(*firstControls_);
-    for (const bool world : {false, true}) {
-        bool headed = false;
-        for (const Address& address : sliders) {
-            if (address.setting->isWorld() != world)
-                continue;
-            if (!std::exchange(headed, true))
-                firstControls_->addWidget(noteLabel(world ? tr("THE WORLD, IN BOTH") : tr("YOUR DEFENCES, IN AFTER")));
-            firstControls_->addWidget(SettingControl::create(session_, address, {}));
-        }
-    }
+    for (const bool world : {false, true})
+        for (const Address& address : sliders)
+            if (address.setting->isWorld() == world)
+                firstControls_->addWidget(SettingControl::create(session_, address, {}));
     if (sliders.empty())
         firstControls_->addWidget(noteLabel(tr("Nothing to set in this step.")));
     strips_.schedule();
@@ -198,17 +181,10 @@ void ControlPanel::refreshCue() {
     const bool due = results && control && !cueSpent_ && !session_.course.lesson() &&
                      control->address().is("read_timeout") && std::isinf(control->slider().scalar()) &&
                      session_.playback.position() >= results->of(Side::After).series->firstFull;
-    if (due == cue_->isVisible())
+    if (due == std::exchange(cued_, due))
         return;
-    for (const ScalarControl* each : controls)
-        each->slider().setCued(due && each == control);
-    cue_->setVisible(due);
-    if (!due)
-        return;
-    const QPoint corner = control->slider().mapTo(widget(), control->slider().rect().bottomRight());
-    cue_->adjustSize();
-    cue_->move(corner.x() - cue_->width() - 2, corner.y() + 1);
-    cue_->raise();
+    for (ScalarControl* each : controls)
+        each->setCued(due && each == control);
 }
 
 void ControlPanel::offerSliderMenu(QPoint position) {
@@ -218,7 +194,7 @@ void ControlPanel::offerSliderMenu(QPoint position) {
     if (!part || session_.course.lesson() || session_.isDragging())
         return;
     const Address address = static_cast<SettingControl*>(part)->address();
-    std::vector<Address> sliders = firstSliders();
+    std::vector<Address> sliders = session_.mainSliders();
     const bool isFirst = std::erase(sliders, address) > 0;
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);

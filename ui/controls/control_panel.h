@@ -24,21 +24,21 @@ private:
     void showEvent(QShowEvent* event) override;
     void refreshCue();
     void offerSliderMenu(QPoint position);
-    std::vector<Address> firstSliders() const;
 
     Session& session_;
     std::optional<std::vector<Address>> first_;
     std::vector<Selection> things_;
     Selection unfolded_;
     bool cueSpent_ = false;
+    bool cued_ = false;
 
     QWidget* applySwitch_ = nullptr;
     QAbstractButton* wholeRun_ = nullptr;
     QAbstractButton* fromNow_ = nullptr;
     QWidget* front_ = new QWidget;
     QVBoxLayout* firstControls_ = new QVBoxLayout;
-    QLabel* cue_ = plainLabel(tr(" The pool is full. Drag this left ▲"));
-    QLabel* stripKey_ = noteLabel(tr("The strip under a slider is tall and green where most is served."));
+
+    QLabel* stripKey_ = noteLabel(tr("Green under a slider: where most is served."));
     QCheckBox* healthy_ = new QCheckBox(tr("Healthy day"));
     QPushButton* restart_ = nullptr;
     QPushButton* more_ = nullptr;

@@ -83,7 +83,15 @@ void ScalarControl::display(const Value& value) {
                       measured ? std::optional(static_cast<double>(*measured)) : std::nullopt);
 }
 
+void ScalarControl::setCued(bool cued) {
+    cued_ = cued;
+    slider_->setCued(cued);
+    updateHint();
+}
+
 QString ScalarControl::warning() const {
+    if (cued_)
+        return tr("The pool is full. Drag this to the left.");
     const HealthyDay* day = session().insights.healthy();
     const LinkTally* tally = day && (address().is("read_timeout") || address().is("total_timeout"))
                                  ? day->find({address().name, address().other})
@@ -101,7 +109,7 @@ QString ScalarControl::remark() const {
         return {};
     const Time limit = std::get<Time>(current_);
     if (limit == never)
-        return tr("Healthy p99 is %1.").arg(durationText(*measured));
+        return tr("Healthy, 99 in 100 take under %1 (p99).").arg(durationText(*measured));
     return tr("%1 × the healthy p99 of %2.")
         .arg(inSeconds(limit) / inSeconds(*measured), 0, 'f', 1)
         .arg(durationText(*measured));

@@ -15,6 +15,9 @@ public:
     ScalarControl(Session& owner, const Address& setting, Options options);
     ValueSlider& slider() const { return *slider_; }
 
+    /// Points it out as the one to drag.
+    void setCued(bool cued);
+
 private:
     bool eventFilter(QObject* watched, QEvent* event) override;
     void display(const Value& value) override;
@@ -25,6 +28,7 @@ private:
 
     ValueSlider* slider_;
     QLineEdit* box_ = new QLineEdit;
+    bool cued_ = false;
     Value current_;
     Value shape_; ///< A latency keeps its shape even when a drag passes through zero.
 };

@@ -1,6 +1,7 @@
 #include "ui/controls/setting_control.h"
 
 #include "core/analysis/effect.h"
+#include "core/analysis/plain_words.h"
 #include "core/scenario/input_error.h"
 #include "core/scenario/structure_edits.h"
 #include "ui/controls/route_control.h"
@@ -14,12 +15,21 @@
 namespace lab {
 namespace {
 
-/// People think of "shipping's latency in the incident", whatever the incident is called.
-QString fullTitleOf(const System& system, const Address& address) {
+/// What the commonest settings do, for someone who does not know their names yet.
+QString plainTitleOf(const System& system, const Address& address) {
     const auto incident = system.incidents.find(address.name);
-    if (address.setting->section() != Section::Incident || !address.is("latency") || incident == system.incidents.end())
-        return toQt(labelOf(address));
-    return toQt(labelOf({address.setting, incident->second.service}));
+    if (address.setting->section() == Section::Incident)
+        return address.is("latency") && incident != system.incidents.end()
+                   ? SettingControl::tr("%1, when slow, takes").arg(toQt(incident->second.service))
+                   : QString();
+    if (address.is("deadline"))
+        return SettingControl::tr("%1 waits at most").arg(toQt(address.name));
+    if (address.is("read_timeout"))
+        return SettingControl::tr("Give up on %1 after").arg(toQt(address.other));
+    if (address.is("total_timeout"))
+        return SettingControl::tr("End a call to %1 after").arg(toQt(address.other));
+    return address.is("connect_timeout") ? SettingControl::tr("Try to reach %1 for").arg(toQt(address.other))
+                                         : QString();
 }
 
 class SwitchControl : public SettingControl {
@@ -87,8 +97,8 @@ SettingControl* SettingControl::create(Session& session, const Address& address,
 }
 
 SettingControl::SettingControl(Session& session, Address address, Options options)
-    : session_(session), address_(std::move(address)), role_(options.role),
-      title_(options.namesOwner     ? fullTitleOf(session.shown(), address_)
+    : session_(session), address_(std::move(address)), role_(options.role), namesOwner_(options.namesOwner),
+      title_(options.namesOwner ? toQt(distinctLabelOf(session.shown(), Graph(session.document.scenario()), address_))
              : address_.is("route") ? tr("route through %1").arg(toQt(address_.other))
                                     : toQt(address_.setting->label)) {
     setObjectName(toQt(pathText(address_)));
@@ -106,8 +116,18 @@ void SettingControl::arrange(QWidget* beside, QWidget* below) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(1);
-    QLabel* label = plainLabel(title_, true);
-    QHBoxLayout* row = rowOf({label});
+    // The course's own term stands under the plain words, since students must learn it.
+    const QString plain = namesOwner_ ? plainTitleOf(session_.shown(), address_) : QString();
+    const bool inBoth = namesOwner_ && address_.setting->isWorld();
+    auto* titles = new QVBoxLayout;
+    titles->setSpacing(0);
+    titles->addWidget(plainLabel(namesOwner_ ? capitalised(plain.isEmpty() ? title_ : plain) : title_, true));
+    if (!plain.isEmpty() || inBoth)
+        titles->addWidget(noteLabel(!inBoth           ? title_
+                                    : plain.isEmpty() ? tr("in both worlds")
+                                                      : tr("incident “%1”, in both worlds").arg(toQt(address_.name))));
+    QHBoxLayout* row = rowOf({});
+    row->addLayout(titles);
     row->setStretch(0, 1);
     if (beside)
         row->addWidget(beside);

@@ -47,6 +47,7 @@ private:
     Session& session_;
     Address address_;
     Role role_;
+    bool namesOwner_;
     QString title_;
     QString error_;
     ElidedLabel* hint_ = new ElidedLabel;

@@ -1,7 +1,9 @@
 #include "ui/controls/timeline.h"
 
+#include "core/analysis/plain_words.h"
 #include "core/scenario/value_text.h"
 #include "ui/document/qt_text.h"
+#include "ui/style/fitted_text.h"
 #include "ui/style/theme.h"
 
 #include <QHelpEvent>
@@ -21,9 +23,7 @@ QString textOf(const Change& change) {
 }
 
 QString textOf(const Incident& incident) {
-    const Setting& kind = *findSetting(Section::Incident, "kind");
-    return toQt((incident.kind == IncidentKind::Surge ? incident.traffic : incident.service) + ": " +
-                describeValue(kind, static_cast<std::int64_t>(incident.kind)));
+    return toQt(describeIncident(incident));
 }
 
 } // namespace
@@ -118,6 +118,7 @@ void Timeline::paintIncidents(QPainter& painter) const {
     if (incidents.empty() && session_.isEditing())
         painter.drawText(lane(true), Qt::AlignCenter, tr("Pick a service, then drag along here to break it"));
     painter.setOpacity(session_.table().healthy ? 0.3 : 1);
+    std::map<int, std::vector<const Incident*>> starting;
     for (const auto& [name, incident] : incidents) {
         if (isSecret(incident))
             continue;
@@ -126,18 +127,30 @@ void Timeline::paintIncidents(QPainter& painter) const {
         painter.setBrush(Theme::mix(theme.incident, theme.bad, 0.15));
         painter.setPen(QPen(selected ? theme.accent : theme.bad, selected ? 2 : 1));
         painter.drawRect(box.adjusted(0, 0, -1, -1));
-        painter.setPen(theme.ink);
-        // A label too long for its box runs on past it, as far as the next incident.
-        int room = lane(true).right();
-        for (const auto& other : incidents)
-            room = other.second.from > incident.from ? std::min(room, xOf(other.second.from)) : room;
-        const bool fits = painter.fontMetrics().horizontalAdvance(textOf(incident)) + 6 < box.width() ||
-                          room - box.right() < box.width();
-        const QRect label =
-            fits ? box.adjusted(4, 0, -2, 0) : QRect(QPoint(box.right() + 4, box.top()), QPoint(room, box.bottom()));
-        if (label.width() > 24)
-            painter.drawText(label, Qt::AlignVCenter,
-                             painter.fontMetrics().elidedText(textOf(incident), Qt::ElideRight, label.width()));
+        starting[box.left()].push_back(&incident);
+    }
+    // Those that start together share a label. It runs on past a short box, as far as the next incident.
+    for (auto group = starting.begin(); group != starting.end(); ++group) {
+        const auto& [left, together] = *group;
+        const int room = std::next(group) == starting.end() ? lane(true).right() : std::next(group)->first;
+        QStringList full;
+        QStringList brief;
+        int right = left;
+        for (const Incident* incident : together) {
+            full << textOf(*incident);
+            brief << toQt(victimOf(*incident));
+            right = std::max(right, boxOf(*incident).right());
+        }
+        const bool inside =
+            painter.fontMetrics().horizontalAdvance(full.join(", ")) + 6 < right - left || room - right < right - left;
+        const QRect label(QPoint((inside ? left : right) + 4, lane(true).top()),
+                          QPoint((inside ? std::min(right, room) : room) - 2, lane(true).bottom()));
+        const QString shorter =
+            together.size() == 1 ? brief[0] + " " + toQt(symptomOf(*together[0])) : brief.join(", ");
+        writeFitted(
+            painter, label, Qt::AlignLeft,
+            {full.join(", "), shorter, together.size() == 1 ? brief[0] : tr("%1 incidents").arg(together.size()), ""},
+            theme.ink);
     }
     painter.setOpacity(1);
 }
@@ -175,7 +188,7 @@ void Timeline::paintChanges(QPainter& painter) const {
     for (std::size_t index = 0; index < changes.size(); ++index) {
         const QPointF at = pointOf(changes[index].at);
         painter.setPen(QPen(pickedChange_ == index ? theme.ink : theme.paper, pickedChange_ == index ? 2 : 1));
-        painter.setBrush(changes[index].sets.empty() ? theme.bad : theme.traffic(1));
+        painter.setBrush(changes[index].sets.empty() ? theme.bad : theme.accent);
         if (changes[index].sets.empty())
             painter.drawRect(QRectF(at - QPointF(5, 5), QSizeF(10, 10)));
         else
@@ -228,7 +241,7 @@ QString Timeline::describe(const Hit& hit, QPoint position) const {
                 text += tr("\nAfter's breaker on %1 is %2")
                             .arg(toQt(results->graph.links[spell.link].callee),
                                  time < spell.probing ? tr("open") : tr("probing"));
-    return text + tr("\nShift-drag to mark the range that the table covers.");
+    return text + tr("\nShift-drag to mark the range that the summary covers.");
 }
 
 bool Timeline::event(QEvent* event) {

@@ -13,7 +13,7 @@ void BackgroundTask::Context::post(std::function<void()> deliver) const {
 
 BackgroundTask::BackgroundTask(Urgency urgency) : urgency_(urgency) {
     patience_.setSingleShot(true);
-    patience_.setInterval(60);
+
     connect(&patience_, &QTimer::timeout, this, &BackgroundTask::cancelRunning);
     connect(this, &BackgroundTask::mailArrived, this, &BackgroundTask::readMail, Qt::QueuedConnection);
 }
@@ -35,8 +35,10 @@ void BackgroundTask::start(Work work) {
         emit busyChanged(true);
     } else if (urgency_ != Urgency::Frame) {
         cancelRunning();
-    } else if (!patience_.isActive()) {
-        patience_.start();
+    } else {
+        // Stale work goes on while the hand moves, and gives way once it rests. A slow hand must not starve the
+        // picture.
+        patience_.start(lastWasCancelled_ ? 400 : 25);
     }
 }
 
@@ -72,6 +74,7 @@ void BackgroundTask::launchWaiting() {
 
 void BackgroundTask::finish() {
     patience_.stop();
+    lastWasCancelled_ = running_->isCancelled();
     running_ = nullptr;
     if (waiting_)
         launchWaiting();

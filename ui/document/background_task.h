@@ -20,7 +20,7 @@ class BackgroundTask : public QObject {
 
 public:
     enum class Urgency : std::uint8_t {
-        Frame,   ///< Brief work may finish although newer work waits, so that a fast drag still shows something.
+        Frame,   ///< Work may finish although newer work waits, so that a fast drag still shows something.
         Awaited, ///< Newer work cancels it. The user waits for it, so other programs must not starve it.
         Spare    ///< The same, but it uses only the processor time that nothing else wants.
     };
@@ -67,6 +67,7 @@ private:
     Work waiting_;
     std::shared_ptr<Supervisor> running_;
     QTimer patience_;
+    bool lastWasCancelled_ = false;
     std::unique_ptr<QThread> thread_;
 
     // All that crosses between the threads goes through a standard mutex, which the thread sanitizer can see.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/scenario/duration.h"
+#include "core/scenario/text.h"
 
 #include <QStringList>
 #include <vector>
@@ -22,8 +23,16 @@ inline QString toHtmlText(std::string_view text) {
     return toQt(text).toHtmlEscaped();
 }
 
+inline QString clockText(Time time) {
+    return toQt(describeClockTime(time));
+}
+
 inline QString durationText(Time duration) {
     return toQt(describeDuration(duration));
+}
+
+inline QString capitalised(const QString& text) {
+    return toQt(capitalised(text.toStdString()));
 }
 
 /// For tooltips and rich labels, where Qt would otherwise read a user's "<b>" as markup.

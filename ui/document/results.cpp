@@ -21,16 +21,6 @@ Time horizonOf(const Results& results) {
     return std::clamp(roundedDuration(last + last / 18, 2), duration, busy ? 2 * duration : never);
 }
 
-/// `before` is null if there has been no run to tell by.
-Focus focusOf(const RunRequest& asked, const Graph& graph, const Run* before) {
-    Focus focus = naturalFocus(before, asked.scenario, graph);
-    if (asked.scenario.system.services.contains(asked.pool))
-        focus.service = graph.serviceIndex(asked.pool);
-    if (asked.scenario.system.traffics.contains(asked.traffic))
-        focus.traffic = graph.trafficIndex(asked.traffic);
-    return focus;
-}
-
 /// Threads cost more than they save on a run that is kept whole.
 template <class Work>
 void forBothSides(Results& results, Supervisor* supervisor, Work work) {
@@ -59,7 +49,8 @@ void simulateMissing(Results& results, const Results* previous, Supervisor* supe
         return;
     const bool alike = previous && previous->scenario.system.duration == duration;
     const Replay::Options options{asked.table.range,
-                                  focusOf(asked, results.graph, previous ? &previous->of(Side::Before).run() : nullptr),
+                                  focusOf(previous ? &previous->of(Side::Before).run() : nullptr, asked.scenario,
+                                          results.graph, asked.pool, asked.traffic),
                                   asked.horizon.value_or(alike ? previous->horizon : duration)};
     const bool twins = missing.size() == 2 && missing[0].second == missing[1].second;
     forEachInParallel(twins ? 1 : missing.size(), {0, supervisor}, [&](std::size_t index) {
@@ -87,11 +78,13 @@ void follow(Results& results, const RequestChoice& choice, Supervisor* superviso
         return results.followed != nullptr;
     };
     const auto firstFrom = [&](Time from) {
-        const std::optional<RequestTrace> first = before.find({.traffic = *traffic, .from = from}, supervisor);
+        const std::optional<RequestTrace> first =
+            before.find({.traffic = traffic.value_or(results.focus.traffic), .from = from}, supervisor);
         return first ? std::optional(first->request.key) : std::nullopt;
     };
+    const std::optional<std::uint64_t> slowest = before.slowestRequest(traffic, choice.until);
     if (!(choice.key && trace(choice.key)) && !(traffic && choice.from && trace(firstFrom(*choice.from))))
-        trace(before.slowestRequest(traffic));
+        trace(slowest ? slowest : firstFrom(0));
     for (SideResults& side : results.sides)
         if (side.followed)
             side.waterfall = waterfallOf(*side.followed, side.world(), results.graph, results.request.callerOnly);
@@ -107,7 +100,7 @@ std::shared_ptr<const Results> computeResults(RunRequest request, const Results*
     const Graph& graph = results->graph = Graph(results->scenario);
     simulateMissing(*results, previous && previous->graph == graph ? previous : nullptr, supervisor);
 
-    results->focus = focusOf(asked, graph, &results->of(Side::Before).run());
+    results->focus = focusOf(&results->of(Side::Before).run(), asked.scenario, graph, asked.pool, asked.traffic);
     results->horizon = asked.horizon.value_or(horizonOf(*results));
     forBothSides(*results, supervisor, [&](SideResults& side) {
         side.waterfall.reset();
@@ -116,6 +109,9 @@ std::shared_ptr<const Results> computeResults(RunRequest request, const Results*
     });
     results->table = compare(results->scenario, graph, &results->of(Side::Before).run(),
                              &results->of(Side::After).run(), asked.table);
+    results->summary = summaryOf(results->scenario, graph, results->of(Side::Before).run(),
+                                 results->of(Side::After).run(), results->focus, asked.table);
+    results->surroundings = surroundingsOf(results->scenario, graph, results->focus.service);
     if (asked.request)
         follow(*results, *asked.request, supervisor);
     return results;

@@ -2,7 +2,9 @@
 
 #include "core/analysis/comparison.h"
 #include "core/analysis/replay/replay.h"
+#include "core/analysis/replay/surroundings.h"
 #include "core/analysis/replay/waterfall.h"
+#include "core/analysis/summary.h"
 
 #include <memory>
 
@@ -15,6 +17,7 @@ struct RequestChoice {
     std::optional<std::uint64_t> key{};
     std::string traffic{};
     std::optional<Time> from{};
+    Time until = never; ///< The slowest is one that had ended by then.
     bool operator==(const RequestChoice&) const = default;
 };
 
@@ -49,6 +52,8 @@ struct Results {
     Focus focus;
     Time horizon = 0;
     Comparison table;
+    Summary summary;
+    Surroundings surroundings;
     std::shared_ptr<const RequestTrace> followed; ///< In After, unless only Before has it.
 
     const SideResults& of(Side side) const { return sides.at(static_cast<std::size_t>(side)); }

@@ -1,5 +1,6 @@
 #include "ui/document/session.h"
 
+#include "core/analysis/effect.h"
 #include "core/lessons/staging.h"
 #include "core/scenario/edits.h"
 #include "ui/document/qt_text.h"
@@ -42,15 +43,25 @@ Session::Session() {
         const bool selectionGone = !exists(document.scenario(), selection_);
         if (selectionGone)
             selection_ = {};
-        if (table_.range.from >= document.scenario().system.duration)
-            setTable({{}, table_.healthy, table_.all});
+        const TimeRange usual = usualRangeOf(document.file());
+        const bool follows = table_.range == std::exchange(usualRange_, usual) ||
+                             table_.range.from >= document.scenario().system.duration;
+        if (follows && table_.range != usual)
+            setTable({usual, table_.healthy, table_.all});
         rerun();
         updateShown(true);
         if (selectionGone)
             emit selectionChanged();
     });
-    connect(&playback, &Playback::moved, this, [this] { updateShown(false); });
-    connect(&runner, &Runner::resultsChanged, this, [this] { playback.setEnd(results()->horizon); });
+    connect(&playback, &Playback::moved, this, [this] {
+        updateShown(false);
+        emit momentChanged();
+    });
+    connect(&course, &Course::locksChanged, this, &Session::momentChanged);
+    connect(&runner, &Runner::resultsChanged, this, [this] {
+        playback.setEnd(results()->horizon);
+        emit momentChanged();
+    });
 }
 
 void Session::open(const QString& pathOrName) {
@@ -77,7 +88,8 @@ void Session::begin() {
     const View& view = document.file().view;
     const Step* step = course.step();
     runner.forget();
-    table_ = {};
+    table_ = {usualRange_ = usualRangeOf(document.file())};
+    slidersFor_ = -1;
     pool_ = view.pool;
     traffic_ = view.traffic;
     choice_ = {};
@@ -120,6 +132,26 @@ const System& Session::shown() const {
     return shown_;
 }
 
+std::shared_ptr<const Moment> Session::moment() const {
+    const Moment::Secrets secrets{course.hidesFuture() || course.isBlind(), course.hidesFuture()};
+    if (results() && (!moment_ || moment_->results.get() != results() || moment_->playhead != playback.position() ||
+                      moment_->secrets != secrets))
+        moment_ = std::make_shared<Moment>(runner.sharedResults(), playback.position(), secrets, moment_.get());
+    return moment_;
+}
+
+const std::vector<Address>& Session::mainSliders() const {
+    if (const Step* step = course.step())
+        return step->controls;
+    // They stay as they are under the pointer.
+    if (const ScenarioFile& file = document.file();
+        slidersFor_ != document.revision() && (!isDragging() || slidersFor_ < 0)) {
+        sliders_ = file.view.sliders.empty() ? naturalSliders(file.scenario) : file.view.sliders;
+        slidersFor_ = document.revision();
+    }
+    return sliders_;
+}
+
 void Session::updateShown(bool documentChanged) {
     if (const std::ptrdiff_t reached = changesReached();
         reached != std::exchange(changesShown_, reached) || documentChanged)
@@ -144,8 +176,14 @@ void Session::follow(const RequestChoice& choice) {
     emit requestChosen();
 }
 
+void Session::followSlowest(const std::string& traffic) {
+    follow({.traffic = traffic, .until = playback.isAtEnd() || course.lesson() ? never : playback.position()});
+}
+
 void Session::setRequestShown(bool shown) {
     requestShown_ = shown;
+    if (shown && !choice_.key && !choice_.from && !course.lesson())
+        choice_.until = playback.isAtEnd() ? never : playback.position();
     if (shown)
         rerun();
 }
@@ -228,6 +266,8 @@ bool Session::change(const Address& address, const Value& value) {
     lastKeyed_ = isDragging() ? std::nullopt : std::optional(address);
     sinceKeyed_.start();
     const Time at = address.setting->canChangeMidRun() ? dragTime_ : 0;
+    if (at > 0 && table_.range != usualRange_)
+        setTable({usualRange_, table_.healthy, table_.all});
     const QString label = tr("change %1").arg(toQt(labelOf(address)));
     const auto revise = [&](const ScenarioFile& file) { return withSettingFrom(file, at, address, value); };
     const bool done = isDragging() || !address.setting->isScalar()

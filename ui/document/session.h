@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/document/course.h"
+#include "ui/document/moment.h"
 #include "ui/document/runner.h"
 
 namespace lab {
@@ -36,10 +37,18 @@ public:
 
     const Results* results() const { return runner.results(); }
 
+    /// Null until the first run ends.
+    std::shared_ptr<const Moment> moment() const;
+    /// The controls that the scenario, or the lesson's step, is about.
+    const std::vector<Address>& mainSliders() const;
+
+    /// Its range follows the latest timed change, until another is chosen.
     const TableOptions& table() const { return table_; }
     void setTable(const TableOptions& options);
     void watch(const std::string& pool, const std::string& traffic);
     void follow(const RequestChoice& choice);
+    /// The slowest that has ended by the playhead. Of any traffic, if none is named.
+    void followSlowest(const std::string& traffic);
     void setRequestShown(bool shown);
 
     const Selection& selection() const { return selection_; }
@@ -72,6 +81,7 @@ signals:
     void optionsChanged();
     void selectionChanged();
     void shownChanged();
+    void momentChanged();
     void draggingChanged();
     void requestChosen();
     void notice(const QString& message);
@@ -85,6 +95,7 @@ private:
     QString whyBlocked() const;
 
     TableOptions table_;
+    TimeRange usualRange_;
     std::string pool_;
     std::string traffic_;
     RequestChoice choice_;
@@ -96,6 +107,9 @@ private:
     Time dragTime_ = 0;
     std::optional<Address> lastKeyed_;
     QElapsedTimer sinceKeyed_;
+    mutable std::shared_ptr<const Moment> moment_;
+    mutable std::vector<Address> sliders_;
+    mutable int slidersFor_ = -1; ///< The revision.
     mutable System shown_;
     mutable std::pair<int, std::ptrdiff_t> shownFor_{-1, 0}; ///< The revision, and the timed changes reached.
     std::ptrdiff_t changesShown_ = 0;

@@ -7,6 +7,7 @@
 #include "ui/lessons/question_editor.h"
 #include "ui/style/theme.h"
 
+#include <QApplication>
 #include <QEvent>
 #include <QMenu>
 #include <QScrollBar>
@@ -58,7 +59,7 @@ LessonPanel::LessonPanel(Session& session)
       next_(button(tr("Next ▸"), "next", this, [this] { session_.course.goTo(session_.course.stepIndex() + 1); })) {
     setObjectName("lesson");
     setAccessibleName(tr("Lesson"));
-    setMinimumWidth(fontMetrics().averageCharWidth() * 40);
+
     setFocusProxy(scroll_);
     auto* menu = new QMenu(this);
     menu->addAction(tr("Start this lesson over…"), this,
@@ -83,9 +84,11 @@ LessonPanel::LessonPanel(Session& session)
     scroll_->widget()->setBackgroundRole(QPalette::Base);
     body_ = new QVBoxLayout(scroll_->widget());
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(6, 0, 0, 4);
+    layout->setContentsMargins(0, 0, 0, 4);
     layout->setSpacing(3);
-    layout->addLayout(rowOf({heading_, options}));
+    QHBoxLayout* top = rowOf({heading_, options});
+    top->setStretch(0, 1);
+    layout->addLayout(top);
     layout->addWidget(scroll_);
     handIn_->setLayout(rowOf({button(tr("Report…"), "hand in report", this, [this] { emit reportWanted(); }),
                               button(tr("Code…"), "hand in code", this, [this] { emit codeWanted(); }),
@@ -101,6 +104,12 @@ LessonPanel::LessonPanel(Session& session)
     rebuild();
 }
 
+void LessonPanel::setProjected(bool projected) {
+    projected_ = projected;
+    setMinimumWidth(QFontMetrics(QApplication::font()).averageCharWidth() * (projected ? 56 : 40));
+    showProgress();
+}
+
 void LessonPanel::rebuild() {
     clearLayout(*body_);
     prompts_.clear();
@@ -112,9 +121,9 @@ void LessonPanel::rebuild() {
         return;
     const Step& step = *session_.course.step();
     const std::size_t number = session_.course.stepIndex() + 1;
-    heading_->setMessage(QString(static_cast<qsizetype>(number), u'●') +
-                         QString(static_cast<qsizetype>(lesson->steps.size() - number), u'○') + "  " +
-                         toQt(lesson->title));
+    heading_->setText(QString(static_cast<qsizetype>(number), u'●') +
+                      QString(static_cast<qsizetype>(lesson->steps.size() - number), u'○') + "  " +
+                      toQt(lesson->title));
     heading_->setAccessibleName(tr("Step %1 of %2").arg(number).arg(lesson->steps.size()));
     body_->addWidget(headingLabel(toQt(step.title)));
     body_->addWidget(text_ = richLabel("step text"));
@@ -129,7 +138,7 @@ void LessonPanel::rebuild() {
     for (const auto& [label, name] :
          {std::pair(&warnings_, "warnings"), {&goals_, "goals"}, {&hints_, "hints"}, {&explanation_, "explanation"}})
         body_->addWidget(*label = richLabel(name));
-    handIn_->setVisible(number == lesson->steps.size());
+    handIn_->hide();
     body_->addStretch();
     back_->setEnabled(number > 1);
     next_->setEnabled(number < lesson->steps.size());
@@ -163,6 +172,8 @@ void LessonPanel::showProgress() {
     const Theme theme(palette());
     const bool done = progress->isDone() && !course.awaitsPrediction() && !course.hidesFuture();
     text_->setText(paragraphs(progress->text));
+    text_->setVisible(!projected_ || step.questions.empty());
+    handIn_->setVisible(!projected_ && course.stepIndex() + 1 == course.lesson()->steps.size());
     for (const auto& [index, label] : prompts_)
         label->setText("<b>" + (step.questions[index].isPrediction ? tr("Predict: ") : QString()) +
                        paragraphs(progress->prompts[index]) + "</b>");

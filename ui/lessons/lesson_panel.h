@@ -14,6 +14,9 @@ class LessonPanel : public QWidget {
 public:
     explicit LessonPanel(Session& session);
 
+    /// On a projector, a step that asks something shows only that.
+    void setProjected(bool projected);
+
 signals:
     void reportWanted();
     void codeWanted();
@@ -29,7 +32,7 @@ private:
     void changeEvent(QEvent* event) override;
 
     Session& session_;
-    ElidedLabel* heading_ = new ElidedLabel;
+    QLabel* heading_ = plainLabel({}, true);
     QScrollArea* scroll_ = new QScrollArea;
     QVBoxLayout* body_ = nullptr;
     QWidget* handIn_ = new QWidget;
@@ -37,6 +40,7 @@ private:
     QPushButton* hint_;
     QPushButton* next_;
     std::size_t hintsGiven_ = 0;
+    bool projected_ = false;
     bool wasDone_ = false;
 
     // These belong to the present step.

@@ -48,7 +48,7 @@ void MapCanvas::rearrange() {
 void MapCanvas::fit() {
     const QRectF all = scene_.bounds();
     const double scale =
-        std::clamp(std::min(width() / all.width(), height() / all.height()), 0.01, fontMetrics().height() / 13.0);
+        std::clamp(std::min(width() / all.width(), height() / all.height()), 0.01, fontMetrics().height() / 12.0);
     view_ = QTransform()
                 .translate(width() / 2.0, height() / 2.0)
                 .scale(scale, scale)
@@ -122,6 +122,14 @@ void MapCanvas::mousePressEvent(QMouseEvent* event) {
 void MapCanvas::mouseMoveEvent(QMouseEvent* event) {
     const QPointF position = event->position();
     if (drag_ == Drag::None) {
+        const Selection thing = scene_.thingAt(toScene(position), 8 / view_.m11());
+        const QStringList limits =
+            thing.section == Section::Call
+                ? limitsOn(side_ == Side::After ? session_.shown() : session_.document.scenario().system,
+                           {thing.name, thing.other})
+                : QStringList();
+        setToolTip(thing.isEmpty() ? QString()
+                                   : asRichText((QStringList{Inspector::titleOf(thing)} + limits).join('\n')));
         setCursor(handleAt(position)                    ? Qt::CrossCursor
                   : scene_.nodeAt(toScene(position), 0) ? Qt::PointingHandCursor
                                                         : Qt::ArrowCursor);

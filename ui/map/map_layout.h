@@ -2,14 +2,26 @@
 
 #include "core/scenario/graph.h"
 
-#include <QPointF>
+#include <QFont>
+#include <QLineF>
+#include <QRectF>
 
 namespace lab {
 
 inline constexpr double nodeWidth = 132;
 inline constexpr double nodeHeight = 50;
 
-/// The centre of each traffic and service: in layers from left to right, with few crossings.
-std::map<std::string, QPointF> automaticLayout(const Graph& graph);
+/// Layers from left to right, with few crossings. A large graph gets smaller boxes and gaps, so that it can be read
+/// whole.
+struct MapLayout {
+    MapLayout() = default;
+    explicit MapLayout(const Graph& graph);
+
+    std::map<std::string, QRectF> boxes;
+    /// For each link, the lanes kept free for it in the layers that it passes. Calls to one service share a lane.
+    std::vector<std::vector<QLineF>> lanes;
+};
+
+QFont mapNameFont();
 
 } // namespace lab

@@ -1,6 +1,8 @@
+#include "core/analysis/plain_words.h"
 #include "core/scenario/value_text.h"
 #include "ui/document/qt_text.h"
 #include "ui/map/map_scene.h"
+#include "ui/style/fitted_text.h"
 
 #include <QCoreApplication>
 #include <QPainter>
@@ -12,13 +14,12 @@ class MapPainter {
     Q_DECLARE_TR_FUNCTIONS(MapPainter)
 
 public:
-    MapPainter(QPainter& painter, const Theme& theme, const MapScene::Moment& moment)
+    MapPainter(QPainter& painter, const Theme& theme, const MapScene::Showing& moment)
         : painter_(painter), theme_(theme), moment_(moment), graph_(moment.results.graph),
           system_(moment.results.of(moment.side).world().at(moment.time)),
           snapshot_(moment.results.snapshot(moment.side, moment.time)), detailed_(painter.transform().m11() > 0.45),
           inFlight_(graph_.links.size()) {
-        normal_.setPixelSize(13);
-        normal_.setBold(true);
+
         small_.setPixelSize(11);
         for (const InFlight& attempt : snapshot_.attempts)
             inFlight_[attempt.link].push_back(&attempt);
@@ -29,8 +30,11 @@ public:
 
     void paintEdge(const MapScene::Edge& edge) {
         const bool known = graph_.hasLink(edge.link);
-        const bool picked = moment_.selection == Selection{Section::Call, edge.link.caller, edge.link.callee} ||
-                            route_.contains(edge.link);
+        const bool picked =
+            moment_.selection == Selection{Section::Call, edge.link.caller, edge.link.callee} ||
+            route_.contains(edge.link) ||
+            (moment_.selection.section == Section::Service &&
+             (moment_.selection.name == edge.link.caller || moment_.selection.name == edge.link.callee));
         const CallPolicy& policy = system_.policy(edge.link);
         const std::size_t index = known ? graph_.linkIndex(edge.link) : 0;
         const bool cut = known && snapshot_.breakers[index] != BreakerState::Closed;
@@ -39,29 +43,46 @@ public:
         const QColor colour = picked           ? theme_.accent
                               : clogged || cut ? theme_.bad
                                                : Theme::mix(theme_.ink, theme_.paper, 0.5);
-        QPolygonF curve;
-        for (int step = 0; step <= 12; ++step)
-            curve << edge.at(step / 12.0);
         // A hairline is many times quicker to draw than any wider pen.
         painter_.setPen(
             QPen(colour, picked || clogged ? 2.5 : 0, policy.deferred || cut ? Qt::DashLine : Qt::SolidLine));
-        painter_.drawPolyline(curve);
+        painter_.drawPolyline(edge.path);
         painter_.setPen(Qt::NoPen);
         painter_.setBrush(colour);
-        painter_.drawPolygon(QPolygonF({edge.to, edge.to + QPointF(-8, -4), edge.to + QPointF(-8, 4)}));
+        const QPointF tip = edge.path.back();
+        painter_.drawPolygon(QPolygonF({tip, tip + QPointF(-7, -3.5), tip + QPointF(-7, 3.5)}));
         if (known)
             paintAttempts(edge, inFlight_[index]);
-        if (!detailed_)
+    }
+
+    void paintLabel(const MapScene::Edge& edge) {
+        if (!detailed_ || !graph_.hasLink(edge.link))
             return;
-        const QString text =
-            cut ? (snapshot_.breakers[index] == BreakerState::Open ? tr("breaker open") : tr("probing"))
-                : limitsOf(edge.link);
+        const BreakerState breaker = snapshot_.breakers[graph_.linkIndex(edge.link)];
+        QStringList lines = limitsOn(system_, edge.link);
+        const bool unprotected =
+            system_.services.contains(edge.link.caller) && system_.policy(edge.link).limit() == never;
+        if (breaker != BreakerState::Closed)
+            lines = {breaker == BreakerState::Open ? tr("breaker open") : tr("probing")};
+        else if (unprotected && 13.0 * static_cast<double>(lines.size()) < edge.label.height() - 13)
+            lines.prepend(tr("no timeout"));
+        lines = lines.mid(0, static_cast<qsizetype>(edge.label.height() / 13));
+        if (lines.isEmpty())
+            return;
         painter_.setFont(small_);
-        QRectF box(QPointF(), QFontMetricsF(small_).size(0, text));
-        box.moveCenter(edge.labelCentre());
+        QRectF box(QPointF(),
+                   QSizeF(std::min(edge.label.width(), QFontMetricsF(small_).size(0, lines.join('\n')).width() + 6),
+                          13.0 * static_cast<double>(lines.size())));
+        box.moveCenter(edge.label.center());
+        painter_.setPen(QPen(theme_.faint, 0, Qt::DotLine));
+        painter_.drawLine(edge.anchor, box.center());
         painter_.fillRect(box, theme_.paper);
-        painter_.setPen(cut || text == tr("no timeout") ? theme_.bad : theme_.ink);
-        painter_.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
+        for (QRectF row(edge.label.left(), box.top(), edge.label.width(), 13); const QString& line : lines) {
+            const bool harmful = breaker != BreakerState::Closed || line == tr("no timeout");
+            writeFitted(painter_, row, Qt::AlignHCenter, {line, line.simplified().replace(" ms", "ms")},
+                        harmful ? theme_.bad : theme_.ink);
+            row.translate(0, 13);
+        }
     }
 
     void paintNode(const MapScene::Node& node) {
@@ -71,7 +92,7 @@ public:
         const bool full = known && !traffic && isFull(name);
         const bool picked = moment_.selection == node.thing;
         const QString trouble = troubleAt(name);
-        const double corner = !detailed_ ? 0 : traffic ? node.box.height() / 2 : 5;
+        const double corner = !detailed_ ? 0 : traffic ? 14 : 5;
         const QColor border = traffic && known ? theme_.traffic(graph_.trafficIndex(name))
                               : full           ? theme_.bad
                                                : theme_.faint;
@@ -79,7 +100,7 @@ public:
         painter_.setBrush(trouble.isEmpty() ? Theme::mix(theme_.paper, theme_.ink, 0.04)
                                             : Theme::mix(theme_.incident, theme_.bad, 0.12));
         painter_.drawRoundedRect(node.box, corner, corner);
-        const QRectF inside = node.box.adjusted(7, 3, -7, -5);
+        const QRectF inside = node.box.adjusted(5, 2, -5, -3);
         if (known && !traffic)
             paintPool(name, inside);
         if (moment_.editing) {
@@ -90,15 +111,20 @@ public:
         if (painter_.transform().m11() < 0.25)
             return;
         const std::int64_t replicas = known && !traffic ? system_.services.at(name).replicas : 1;
-        write(inside, traffic ? Qt::AlignHCenter | Qt::AlignTop : Qt::AlignTop,
-              toQt(name) + (replicas > 1 ? QString(" ×%1").arg(replicas) : QString()), normal_, theme_.ink,
-              traffic ? 3 : 0);
+        const Qt::Alignment alignment = traffic ? Qt::AlignHCenter : Qt::AlignLeft;
+        const QRectF row(inside.left(), traffic ? inside.center().y() - 14 : inside.top(), inside.width(), 14);
+        painter_.setFont(normal_);
+        writeFitted(painter_, row, alignment,
+                    {toQt(name) + (replicas > 1 ? QString(" ×%1").arg(replicas) : QString()), toQt(name)}, theme_.ink);
         if (!detailed_ || !known)
             return;
-        write(inside, traffic ? Qt::AlignHCenter | Qt::AlignTop : Qt::AlignTop,
-              traffic ? paceOf(system_.traffics.at(name)) : loadOf(name), small_, full ? theme_.bad : theme_.faint,
-              traffic ? 21 : 16);
-        write(node.box, Qt::AlignTop | Qt::AlignRight, trouble, small_, theme_.bad, -15);
+        const QStringList state = traffic ? paceOf(system_.traffics.at(name)) : loadOf(name);
+        painter_.setFont(small_);
+        writeFitted(
+            painter_, row.translated(0, 14), alignment,
+            (trouble.isEmpty() ? state : QStringList{trouble + ", " + state.back(), trouble, tr("⚠ incident")}) +
+                QStringList{""},
+            full || !trouble.isEmpty() ? theme_.bad : theme_.faint);
     }
 
 private:
@@ -112,16 +138,6 @@ private:
 
     bool isFull(const std::string& name) const {
         return system_.services.contains(name) && poolOf(name).busy >= capacityOf(name);
-    }
-
-    void write(const QRectF& box, Qt::Alignment alignment, const QString& text, const QFont& font, const QColor& colour,
-               double down) {
-        if (text.isEmpty())
-            return;
-        painter_.setFont(font);
-        painter_.setPen(colour);
-        painter_.drawText(box.translated(0, down), static_cast<int>(alignment),
-                          painter_.fontMetrics().elidedText(text, Qt::ElideRight, static_cast<int>(box.width())));
     }
 
     /// A dot moves along its edge for as long as the caller waits, so the slow ones pile up.
@@ -139,7 +155,8 @@ private:
 
     void paintPool(const std::string& name, const QRectF& inside) {
         const PoolSnapshot& pool = poolOf(name);
-        const QRectF bar(inside.left(), inside.bottom() - 9, inside.width(), 9);
+        const double thickness = inside.height() > 36 ? 9 : 4;
+        const QRectF bar(inside.left(), inside.bottom() - thickness, inside.width(), thickness);
         const std::int64_t capacity = capacityOf(name);
         const auto places =
             static_cast<double>(std::max<std::int64_t>(pool.busy, capacity == unlimited ? 24 : capacity));
@@ -147,7 +164,7 @@ private:
             painter_.fillRect(bar, theme_.grid);
         std::map<int, double> held;
         for (const Occupant& occupant : pool.running)
-            held[occupant.leaked ? -1 : occupant.traffic] +=
+            held[occupant.state == Occupant::State::Leaked ? -1 : occupant.traffic] +=
                 bar.width() / places * static_cast<double>(pool.busy) / static_cast<double>(pool.running.size());
         double left = bar.left();
         for (const auto& [traffic, width] : held) {
@@ -157,71 +174,56 @@ private:
         }
     }
 
-    QString loadOf(const std::string& name) const {
+    /// The longest first.
+    QStringList loadOf(const std::string& name) const {
         const PoolSnapshot& pool = poolOf(name);
         const QString ofAll = tr("%1 of %2").arg(pool.busy).arg(capacityOf(name));
-        const QString busy = capacityOf(name) == unlimited ? tr("%1 busy").arg(pool.busy)
-                             : isFull(name)                ? tr("full: %1").arg(pool.busy)
-                             : pool.queued.empty()         ? tr("%1 busy").arg(ofAll)
-                                                           : ofAll;
-        return pool.queued.empty() ? busy : tr("%1, %2 queued").arg(busy).arg(pool.waiting);
+        QStringList texts = capacityOf(name) == unlimited ? QStringList{tr("%1 busy").arg(pool.busy)}
+                            : isFull(name)                ? QStringList{tr("full: %1").arg(pool.busy)}
+                                                          : QStringList{tr("%1 busy").arg(ofAll), ofAll};
+        if (pool.waiting > 0)
+            texts.prepend(tr("%1, %2 queued").arg(texts.back()).arg(pool.waiting));
+        return texts;
     }
 
-    static QString paceOf(const Traffic& traffic) {
-        return traffic.users != unlimited
-                   ? tr("%1 users").arg(traffic.users)
-                   : tr("%1 a second").arg(traffic.requestRate(), 0, 'g', traffic.requestRate() < 100 ? 2 : 6);
+    static QStringList paceOf(const Traffic& traffic) {
+        const QString rate = QString::number(traffic.requestRate(), 'g', traffic.requestRate() < 100 ? 2 : 6);
+        return traffic.users != unlimited ? QStringList{tr("%1 users").arg(traffic.users)}
+                                          : QStringList{tr("%1 a second").arg(rate), tr("%1/s").arg(rate)};
     }
 
     QString troubleAt(const std::string& name) const {
         for (const auto& [incidentName, incident] : system_.incidents) {
             const bool now = incident.window().contains(moment_.time);
-            if (moment_.showsIncidents && now &&
-                (incident.kind == IncidentKind::Surge ? incident.traffic : incident.service) == name)
-                return "⚠ " + toQt(describeValue(*findSetting(Section::Incident, "kind"),
-                                                 static_cast<std::int64_t>(incident.kind)));
+            if (moment_.showsIncidents && now && victimOf(incident) == name)
+                return "⚠ " + toQt(symptomOf(incident));
         }
         return {};
     }
 
-    QString limitsOf(const Link& link) const {
-        const CallPolicy& policy = system_.policy(link);
-        const auto traffic = system_.traffics.find(link.caller);
-        QStringList lines;
-        for (const auto& [text, limit] :
-             {std::pair(tr("deadline %1"), traffic == system_.traffics.end() ? never : traffic->second.deadline),
-              {tr("read %1"), policy.readTimeout},
-              {tr("total %1"), policy.totalTimeout},
-              {tr("connect %1"), policy.connectTimeout}})
-            if (limit != never)
-                lines << text.arg(durationText(limit));
-        if (lines.empty() && traffic == system_.traffics.end())
-            lines << tr("no timeout");
-        if (policy.deferred || policy.retries > 0)
-            lines << (policy.deferred ? tr("deferred") : tr("retries: %1").arg(policy.retries));
-        return lines.join('\n');
-    }
-
     QPainter& painter_;
     const Theme& theme_;
-    const MapScene::Moment& moment_;
+    const MapScene::Showing& moment_;
     const Graph& graph_;
     System system_;
     Snapshot snapshot_;
     bool detailed_;
     std::vector<std::vector<const InFlight*>> inFlight_;
     std::map<Link, double> route_;
-    QFont normal_;
+    QFont normal_ = mapNameFont();
     QFont small_;
 };
 
 } // namespace
 
-void MapScene::paint(QPainter& painter, const Theme& theme, const Moment& moment, const QRectF& area) const {
+void MapScene::paint(QPainter& painter, const Theme& theme, const Showing& moment, const QRectF& area) const {
     MapPainter map(painter, theme, moment);
     for (const Edge& each : edges_)
-        if (area.intersects(QRectF(each.from, each.to).normalized().adjusted(-40, -40, 40, 40)))
+        if (area.intersects(each.path.boundingRect().adjusted(-8, -8, 8, 8)))
             map.paintEdge(each);
+    for (const Edge& each : edges_)
+        if (area.intersects(each.label))
+            map.paintLabel(each);
     for (const auto& entry : nodes_)
         if (area.intersects(entry.second.box.adjusted(-10, -20, 10, 10)))
             map.paintNode(entry.second);

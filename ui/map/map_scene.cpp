@@ -1,59 +1,161 @@
 #include "ui/map/map_scene.h"
 
+#include "ui/document/qt_text.h"
 #include "ui/map/map_layout.h"
 
 #include <QLineF>
 
 namespace lab {
 
+namespace {
+
+void curveTo(QPolygonF& path, QPointF to) {
+    constexpr int steps = 10;
+    const QPointF from = path.back();
+    const QPointF pull(to.x() > from.x() ? (to.x() - from.x()) * 0.45 : 60, 0);
+    for (int step = 1; step <= steps; ++step) {
+        const double along = static_cast<double>(step) / steps;
+        const double rest = 1 - along;
+        path << rest * rest * rest * from + 3 * rest * rest * along * (from + pull) +
+                    3 * rest * along * along * (to - pull) + along * along * along * to;
+    }
+}
+
+double distanceTo(const QLineF& piece, QPointF point) {
+    const QPointF way = piece.p2() - piece.p1();
+    const double along = QPointF::dotProduct(point - piece.p1(), way) / std::max(1e-9, QPointF::dotProduct(way, way));
+    return QLineF(point, piece.pointAt(std::clamp(along, 0.0, 1.0))).length();
+}
+
+bool crosses(const QPolygonF& path, const QRectF& box) {
+    for (qsizetype point = 1; point < path.size(); ++point)
+        if (QRectF(path[point - 1], path[point]).normalized().adjusted(-0.5, -0.5, 0.5, 0.5).intersects(box))
+            return true;
+    return false;
+}
+
+} // namespace
+
+QStringList limitsOn(const System& system, const Link& link) {
+    const CallPolicy& policy = system.policy(link);
+    const auto traffic = system.traffics.find(link.caller);
+    QStringList lines;
+    for (const auto& [text, limit] :
+         {std::pair(QObject::tr("deadline %1"), traffic == system.traffics.end() ? never : traffic->second.deadline),
+          {QObject::tr("read %1"), policy.readTimeout},
+          {QObject::tr("total %1"), policy.totalTimeout},
+          {QObject::tr("connect %1"), policy.connectTimeout}})
+        if (limit != never)
+            lines << text.arg(durationText(limit));
+    if (policy.deferred || policy.retries > 0)
+        lines << (policy.deferred ? QObject::tr("deferred") : QObject::tr("retries: %1").arg(policy.retries));
+    return lines;
+}
+
 QPointF MapScene::Edge::at(double along) const {
-    const QPointF pull(std::max(30.0, std::abs(to.x() - from.x()) * 0.4), 0);
-    const double rest = 1 - along;
-    return rest * rest * rest * from + 3 * rest * rest * along * (from + pull) +
-           3 * rest * along * along * (to - pull) + along * along * along * to;
+    double left = 0;
+    for (qsizetype point = 1; point < path.size(); ++point)
+        left += along * QLineF(path[point - 1], path[point]).length();
+    for (qsizetype point = 1; point < path.size(); ++point) {
+        const QLineF piece(path[point - 1], path[point]);
+        if (left < piece.length())
+            return piece.pointAt(left / piece.length());
+        left -= piece.length();
+    }
+    return path.back();
 }
 
 void MapScene::arrange(const Scenario& scenario, const View& view) {
-    if (Graph graph(scenario); graph != graph_) {
-        graph_ = std::move(graph);
-        automatic_ = automaticLayout(graph_);
-    }
-    nodes_.clear();
-    const auto place = [&](const std::string& name, QPointF centre) {
-        const Section section = scenario.system.traffics.contains(name) ? Section::Traffic : Section::Service;
-        nodes_[name] = {{section, name},
-                        QRectF(centre - QPointF(nodeWidth, nodeHeight) / 2, QSizeF(nodeWidth, nodeHeight))};
-    };
-    for (const auto& [name, position] : view.positions)
-        if (automatic_.contains(name))
-            place(name, {position.first, position.second});
-    const bool anyPlacedByHand = !nodes_.empty();
-    for (const auto& [name, automatic] : automatic_) {
-        if (nodes_.contains(name))
-            continue;
-        QPointF centre = automatic;
-        const auto overlaps = [&](const auto& other) {
-            return other.second.box.adjusted(-nodeWidth / 2, -nodeHeight / 2, nodeWidth / 2, nodeHeight / 2)
-                .contains(centre);
+    constexpr std::size_t mostMarkedUnprotected = 20;
+    Graph graph(scenario);
+    const System after = scenario.finalAfter();
+    std::vector<int> lines;
+    for (const Link& link : graph.links) {
+        const bool saysNoTimeout =
+            graph.links.size() <= mostMarkedUnprotected && scenario.system.services.contains(link.caller);
+        const auto linesIn = [&](const System& system) {
+            return limitsOn(system, link).size() + (saysNoTimeout && system.policy(link).limit() == never ? 1 : 0);
         };
-        while (anyPlacedByHand && std::ranges::any_of(nodes_, overlaps))
-            centre.ry() += nodeHeight / 2 + 9;
-        place(name, centre);
+        lines.push_back(static_cast<int>(
+            std::max({linesIn(scenario.system), linesIn(after), qsizetype{after.policy(link).hasBreaker() ? 1 : 0}})));
     }
+    if (graph == graph_ && view.positions == placedByHand_ && lines == labelLines_)
+        return;
+    if (graph != graph_)
+        automatic_ = MapLayout(graph);
+    graph_ = std::move(graph);
+    placedByHand_ = view.positions;
+    labelLines_ = std::move(lines);
+
+    nodes_.clear();
+    for (const bool byHand : {true, false})
+        for (auto [name, box] : automatic_.boxes) {
+            if (view.positions.contains(name) != byHand)
+                continue;
+            if (byHand)
+                box.moveCenter({view.positions.at(name).first, view.positions.at(name).second});
+            const auto overlaps = [&, &moved = box](const auto& other) {
+                return other.second.box.adjusted(-2, -2, 2, 2).intersects(moved);
+            };
+            while (!view.positions.empty() && std::ranges::any_of(nodes_, overlaps))
+                box.translate(0, box.height() / 2 + 9);
+            nodes_[name] = {{scenario.system.traffics.contains(name) ? Section::Traffic : Section::Service, name}, box};
+        }
     joinNodes();
+    placeLabels();
 }
 
 void MapScene::moveNode(const std::string& name, QPointF centre) {
     if (const auto found = nodes_.find(name); found != nodes_.end())
         found->second.box.moveCenter(centre);
+    labelLines_.clear(); // So that the next arrange() starts afresh.
     joinNodes();
 }
 
 void MapScene::joinNodes() {
     edges_.clear();
-    for (const Link& link : graph_.links) {
+    for (std::size_t index = 0; const Link& link : graph_.links) {
         const QRectF& callee = nodes_.at(link.callee).box;
-        edges_.push_back({link, nodes_.at(link.caller).handle(), {callee.left(), callee.center().y()}});
+        QPolygonF path{nodes_.at(link.caller).handle()};
+        for (const QLineF& lane : automatic_.lanes[index++])
+            // A lane is of no use to a call whose ends have been moved past it.
+            if (lane.x1() > path.back().x() && lane.x2() < callee.left()) {
+                curveTo(path, lane.p1());
+                path << lane.p2();
+            }
+        curveTo(path, {callee.left(), callee.center().y()});
+        edges_.push_back({link, path});
+    }
+}
+
+/// A label sits on its own call if nothing else is there. Failing that it stands a little apart, tied to it by a line.
+void MapScene::placeLabels() {
+    constexpr std::size_t mostLinks = 200;
+    if (edges_.size() > mostLinks)
+        return;
+    for (std::size_t index = 0; index < edges_.size(); ++index) {
+        Edge& edge = edges_[index];
+        const QSizeF size(100, 13.0 * labelLines_[index] + 2);
+        const auto isFree = [&](const QRectF& box) {
+            return std::ranges::none_of(
+                       nodes_,
+                       [&](const auto& entry) { return entry.second.box.adjusted(-1, -1, 1, 1).intersects(box); }) &&
+                   std::ranges::none_of(edges_, [&](const Edge& other) {
+                       return &other != &edge && (other.label.intersects(box) || crosses(other.path, box));
+                   });
+        };
+        for (int aside = 0; aside < 15 && labelLines_[index] > 0 && edge.label.isNull(); ++aside)
+            for (const double along : {0.5, 0.6, 0.4, 0.72, 0.28, 0.85, 0.15}) {
+                QRectF box(QPointF(), size);
+                box.moveCenter(
+                    edge.at(along) +
+                    QPointF(0, aside == 0 ? 0 : (aside % 2 == 0 ? 1 : -1) * (size.height() / 2 + 5.0 * aside)));
+                if (isFree(box)) {
+                    edge.label = box;
+                    edge.anchor = edge.at(along);
+                    break;
+                }
+            }
     }
 }
 
@@ -61,7 +163,9 @@ QRectF MapScene::bounds() const {
     QRectF all;
     for (const auto& entry : nodes_)
         all |= entry.second.box;
-    return all.adjusted(-16, -18, 16, 12);
+    for (const Edge& each : edges_)
+        all |= each.label | each.path.boundingRect();
+    return all.adjusted(-10, -8, 10, 8);
 }
 
 const MapScene::Node* MapScene::node(const std::string& name) const {
@@ -85,11 +189,11 @@ Selection MapScene::thingAt(QPointF point, double slack) const {
         return found->thing;
     Selection nearest;
     for (const Edge& each : edges_)
-        if (QRectF(each.labelCentre() - QPointF(46, 14), QSizeF(92, 28)).contains(point))
+        if (each.label.contains(point))
             nearest = {Section::Call, each.link.caller, each.link.callee};
     for (const Edge& each : edges_)
-        for (int step = 0; step <= 40; ++step)
-            if (const double distance = QLineF(point, each.at(step / 40.0)).length(); distance < slack) {
+        for (qsizetype end = 1; end < each.path.size(); ++end)
+            if (const double distance = distanceTo({each.path[end - 1], each.path[end]}, point); distance < slack) {
                 slack = distance;
                 nearest = {Section::Call, each.link.caller, each.link.callee};
             }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "ui/document/session.h"
+#include "ui/map/map_layout.h"
 #include "ui/style/theme.h"
 
 #include <QPainterPath>
+#include <QPolygonF>
 
 namespace lab {
 
@@ -18,14 +20,15 @@ public:
     };
     struct Edge {
         Link link;
-        QPointF from;
-        QPointF to;
+        QPolygonF path;
+        QRectF label{};   ///< Empty if it has nothing to say, or there is no room to say it.
+        QPointF anchor{}; ///< The point of the path that the label belongs to.
+
         QPointF at(double along) const;
-        /// Beside the callee's end, on the side that the edge does not come from.
-        QPointF labelCentre() const { return to + QPointF(-52, to.y() > from.y() + 1 ? 17 : -17); }
     };
+
     /// What to draw on the shapes.
-    struct Moment {
+    struct Showing {
         const Results& results;
         Side side;
         Time time;
@@ -38,6 +41,8 @@ public:
     void moveNode(const std::string& name, QPointF centre);
 
     QRectF bounds() const;
+    const std::map<std::string, Node>& nodes() const { return nodes_; }
+    const std::vector<Edge>& edges() const { return edges_; }
     const Node* node(const std::string& name) const;
     const Edge* edge(const Link& link) const;
     const Node* nodeAt(QPointF point, double slack) const;
@@ -47,15 +52,21 @@ public:
     Selection neighbourOf(const Selection& thing, QPointF direction) const;
 
     /// Only what touches `area` is drawn.
-    void paint(QPainter& painter, const Theme& theme, const Moment& moment, const QRectF& area) const;
+    void paint(QPainter& painter, const Theme& theme, const Showing& moment, const QRectF& area) const;
 
 private:
     void joinNodes();
+    void placeLabels();
 
     Graph graph_;
-    std::map<std::string, QPointF> automatic_;
+    MapLayout automatic_;
+    std::map<std::string, std::pair<double, double>> placedByHand_;
+    std::vector<int> labelLines_; ///< By link.
     std::map<std::string, Node> nodes_;
     std::vector<Edge> edges_;
 };
+
+/// The limits on a call, one to a line.
+QStringList limitsOn(const System& system, const Link& link);
 
 } // namespace lab

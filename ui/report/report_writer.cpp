@@ -1,12 +1,13 @@
 #include "ui/report/report_writer.h"
 
+#include "core/engine/workload.h"
 #include "core/export/report.h"
 #include "core/scenario/input_error.h"
-#include "ui/charts/budget_bars.h"
 #include "ui/charts/legend.h"
 #include "ui/charts/tails_chart.h"
 #include "ui/charts/world_charts.h"
 #include "ui/document/qt_text.h"
+#include "ui/figures/budget_figure.h"
 #include "ui/style/widgets.h"
 
 #include <QBuffer>
@@ -24,7 +25,7 @@ void addChart(QVBoxLayout& layout, Report::Chart chart, const std::shared_ptr<co
               HealthyDays& days) {
     if (chart == Report::Chart::OverTime) {
         auto* legend = new Legend;
-        auto* charts = new WorldCharts;
+        auto* charts = new WorldCharts(WorldCharts::Detail::Full);
         layout.addLayout(rowOf({headingLabel(QObject::tr("Before")), headingLabel(QObject::tr("After"))}));
         layout.addWidget(charts, 1);
         layout.addWidget(legend);
@@ -36,12 +37,13 @@ void addChart(QVBoxLayout& layout, Report::Chart chart, const std::shared_ptr<co
         tails->setResults(*results);
     } else {
         const System after = results->of(Side::After).world().at(never);
-        std::vector<ChainBudget> chains;
-        for (const std::string& traffic : results->graph.traffics)
-            chains.push_back(budgetOf(after, traffic, days.unlimited(after).get()));
-        auto* bars = new BarChart(BarChart::Style::Stacked);
-        layout.addWidget(bars);
-        bars->setContent(budgetBars(chains, Theme(paletteFor(false))));
+        // The traffic that most needs a budget: with a deadline, and the longest chain. The table above has them all.
+        const std::string traffic = std::ranges::max(results->graph.traffics, {}, [&](const std::string& name) {
+            return std::pair(after.traffics.at(name).deadline != never, attemptsPerRequest(after, name));
+        });
+        auto* figure = new BudgetFigure;
+        layout.addWidget(figure);
+        figure->present(after, traffic, days.unlimited(after).get());
     }
 }
 
@@ -56,7 +58,7 @@ QImage pictureOf(Report::Chart chart, const std::shared_ptr<const Results>& resu
     auto* layout = new QVBoxLayout(&page);
     layout->setContentsMargins(4, 0, 4, 0);
     addChart(*layout, chart, results, days);
-    page.resize(820, chart == Report::Chart::OverTime ? 440 : 220);
+    page.resize(820, chart == Report::Chart::OverTime ? 500 : std::max(240, layout->minimumSize().height()));
     page.show();
     // Qt Charts lays itself out only when its posted events arrive.
     QCoreApplication::sendPostedEvents(nullptr, QEvent::MetaCall);

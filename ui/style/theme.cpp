@@ -54,19 +54,21 @@ QBrush textured(const QColor& colour, Qt::BrushStyle pattern, const QColor& stro
 Theme::Theme(const QPalette& palette)
     : dark(palette.color(QPalette::Active, QPalette::Base).lightness() < 128),
       paper(palette.color(QPalette::Active, QPalette::Base)), ink(palette.color(QPalette::Active, QPalette::Text)),
-      faint(mix(ink, paper, 0.36)), grid(mix(ink, paper, 0.86)), accent(dark ? "#6cb6ff" : "#0b62c4"),
-      good(dark ? "#3cc79c" : "#007a59"), bad(dark ? "#ff8a4d" : "#bf4a00"), warning(dark ? "#f0c341" : "#8f6a00"),
-      incident(mix(paper, QColor("#d55e00"), dark ? 0.14 : 0.09)) {}
+      faint(mix(ink, paper, 0.36)), grid(mix(ink, paper, 0.86)), accent(dark ? "#b79cff" : "#6a3fc3"),
+      good(dark ? "#3cc79c" : "#007a59"), bad(dark ? "#ff7d6e" : "#c42b1c"), warning(dark ? "#f0c341" : "#8f6a00"),
+      incident(mix(paper, bad, dark ? 0.1 : 0.07)) {}
 
 QColor Theme::traffic(std::size_t index) const {
-    constexpr std::array<QRgb, 6> onLight{0x0072b2, 0xe69f00, 0xcc79a7, 0x56b4e9, 0x999933, 0x332288};
-    constexpr std::array<QRgb, 6> onDark{0x4aa3e0, 0xe69f00, 0xcc79a7, 0x9fdcf5, 0xbbbb44, 0x9a8cf0};
+    constexpr std::array<QRgb, 10> onLight{0x0072b2, 0xe69f00, 0xcc79a7, 0x56b4e9, 0x999933,
+                                           0x1b3a6b, 0x8c6239, 0x778899, 0xddcc77, 0x882255};
+    constexpr std::array<QRgb, 10> onDark{0x4aa3e0, 0xe69f00, 0xcc79a7, 0x9fdcf5, 0xbbbb44,
+                                          0x5577bb, 0xb98a5c, 0x99aabb, 0xf0e4a8, 0xb5507f};
     return (dark ? onDark : onLight).at(index % onLight.size());
 }
 
 QColor Theme::outcome(Outcome outcome) const {
-    constexpr std::array<QRgb, 6> onLight{0x009e73, 0xddcc77, 0xd55e00, 0x882255, 0x444444, 0x999999};
-    constexpr std::array<QRgb, 6> onDark{0x1aab82, 0xddcc77, 0xe8712a, 0xc2569a, 0xcccccc, 0x808080};
+    constexpr std::array<QRgb, 6> onLight{0x009e73, 0xddcc77, 0xd1493b, 0x882255, 0x444444, 0x999999};
+    constexpr std::array<QRgb, 6> onDark{0x1aab82, 0xddcc77, 0xee6a5b, 0xc2569a, 0xcccccc, 0x808080};
     return (dark ? onDark : onLight).at(static_cast<std::size_t>(outcome));
 }
 
@@ -98,9 +100,11 @@ QColor Theme::mix(const QColor& from, const QColor& to, double share) {
     return {blend(from.red(), to.red()), blend(from.green(), to.green()), blend(from.blue(), to.blue())};
 }
 
-void drawMarker(QPainter& painter, QPointF centre, const QColor& colour, std::size_t traffic, Outcome outcome) {
+void drawMarker(QPainter& painter, QPointF centre, const QColor& colour, std::size_t traffic, Outcome outcome,
+                double scale) {
     painter.save();
     painter.translate(centre);
+    painter.scale(scale, scale);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(outcome == Outcome::Served ? QPen(Qt::NoPen) : QPen(colour, 1.2));
     painter.setBrush(outcome == Outcome::Served ? QBrush(colour) : QBrush());
@@ -135,7 +139,7 @@ QPalette paletteFor(bool dark) {
     palette.setColor(QPalette::AlternateBase, Theme::mix(base, text, 0.04));
     palette.setColor(QPalette::ToolTipBase, base);
     palette.setColor(QPalette::PlaceholderText, Theme::mix(text, base, 0.38));
-    palette.setColor(QPalette::Highlight, QColor(dark ? "#2f6fb8" : "#0b62c4"));
+    palette.setColor(QPalette::Highlight, QColor(dark ? "#7a57d1" : "#6a3fc3"));
     palette.setColor(QPalette::HighlightedText, Qt::white);
     palette.setColor(QPalette::Link, Theme(palette).accent);
     return palette;

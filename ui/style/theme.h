@@ -18,7 +18,7 @@ struct Theme {
     QColor ink;
     QColor faint;
     QColor grid;
-    QColor accent;
+    QColor accent; ///< Only for what the student controls.
     QColor good;
     QColor bad;
     QColor warning;
@@ -36,7 +36,8 @@ struct Theme {
 };
 
 /// The mark of one request, centred on a point. Successes are filled and differ by traffic; failures are strokes.
-void drawMarker(QPainter& painter, QPointF centre, const QColor& colour, std::size_t traffic, Outcome outcome);
+void drawMarker(QPainter& painter, QPointF centre, const QColor& colour, std::size_t traffic, Outcome outcome,
+                double scale = 1);
 
 enum class Appearance : std::uint8_t { System, Light, Dark };
 QPalette paletteFor(bool dark);

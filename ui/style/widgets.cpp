@@ -4,7 +4,9 @@
 #include "ui/style/theme.h"
 
 #include <QAbstractItemView>
+#include <QPaintEvent>
 #include <QPainter>
+#include <QStylePainter>
 #include <QWheelEvent>
 
 namespace lab {
@@ -60,6 +62,27 @@ void clearLayout(QLayout& layout) {
     }
 }
 
+Card::Card(QWidget* content) {
+    setLayout(rowOf({content}));
+    layout()->setContentsMargins(4, 4, 4, 4);
+    setBackgroundRole(QPalette::Base);
+}
+
+void Card::paintEvent(QPaintEvent* event) {
+    const Theme theme(palette());
+    QPainter painter(this);
+    // Nearly every repaint is on behalf of a child, and needs no corners.
+    if (rect().adjusted(3, 3, -3, -3).contains(event->rect())) {
+        for (const QRect& part : event->region())
+            painter.fillRect(part, theme.paper);
+        return;
+    }
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(theme.grid);
+    painter.setBrush(theme.paper);
+    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
+}
+
 ComboBox::ComboBox(const QString& description, int characters) {
     setAccessibleName(description);
     setToolTip(asRichText(description));
@@ -79,6 +102,21 @@ void ComboBox::setItems(const QStringList& items) {
     clear();
     addItems(items);
     setCurrentText(chosen);
+}
+
+/// A choice too long for the box gets smaller type, and is then shortened, where Qt would cut off its end.
+void ComboBox::paintEvent(QPaintEvent* /*event*/) {
+    QStylePainter painter(this);
+    QStyleOptionComboBox option;
+    initStyleOption(&option);
+    const QRect room = style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
+    for (const double scale : {0.9, 0.8})
+        if (painter.fontMetrics().horizontalAdvance(option.currentText) > room.width() - 2)
+            painter.setFont(scaledFont(font(), scale));
+    option.currentText = painter.fontMetrics().elidedText(option.currentText, Qt::ElideMiddle, room.width() - 2);
+    painter.setPen(palette().color(QPalette::Text));
+    painter.drawComplexControl(QStyle::CC_ComboBox, option);
+    painter.drawControl(QStyle::CE_ComboBoxLabel, option);
 }
 
 void ComboBox::wheelEvent(QWheelEvent* event) {

@@ -28,6 +28,17 @@ QHBoxLayout* rowOf(std::initializer_list<QWidget*> widgets);
 /// The widgets go later, so that one of them may be the caller.
 void clearLayout(QLayout& layout);
 
+/// A rounded sheet of paper on the window, around one widget.
+class Card : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Card(QWidget* content);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
 /// Leaves the wheel to the panel around it, and never grows wide for a long item.
 class ComboBox : public QComboBox {
     Q_OBJECT
@@ -38,6 +49,7 @@ public:
     void setItems(const QStringList& items);
 
 protected:
+    void paintEvent(QPaintEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void showPopup() override;
 };

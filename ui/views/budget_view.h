@@ -1,26 +1,27 @@
 #pragma once
 
-#include "ui/charts/bar_chart.h"
+#include "ui/figures/budget_figure.h"
 #include "ui/views/detail_view.h"
-
-#include <QTextBrowser>
 
 namespace lab {
 
-/// After's worst cases against their deadlines, and its nested limits.
+/// One traffic's worst case in After against its deadline, as a figure and in words.
 class BudgetView : public DetailView {
     Q_OBJECT
 
 public:
     explicit BudgetView(Session& owner);
-    QWidget* chart() override { return bars_; }
+    QWidget* chart() override { return figure_; }
 
 private:
     void refresh(const Results& results) override;
 
-    BarChart* bars_ = new BarChart(BarChart::Style::Stacked);
-    QTextBrowser* text_ = new QTextBrowser;
-    QString html_;
+    void showChain();
+
+    ComboBox* traffic_ = new ComboBox(tr("The traffic whose worst case is shown"), 14);
+    std::string chosen_; ///< Empty until the user picks one.
+    BudgetFigure* figure_ = new BudgetFigure;
+    QLabel* words_ = plainLabel({}, true);
 };
 
 } // namespace lab

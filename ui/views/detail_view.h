@@ -5,8 +5,8 @@
 
 namespace lab {
 
-/// A view in the tabs under the charts. It costs nothing while it is hidden. Its focus proxy is the part that its
-/// shortcut leads to.
+/// One of the views that take turns in the middle of the window. It costs nothing while it is hidden. Its focus proxy
+/// is the part that its shortcut leads to.
 class DetailView : public QWidget {
     Q_OBJECT
 

@@ -7,12 +7,12 @@
 namespace lab {
 
 RequestView::RequestView(Session& owner) : DetailView(owner) {
-    const auto followSlowest = [this] { session().follow({.traffic = traffic_->currentText().toStdString()}); };
+    const auto followSlowest = [this] { session().followSlowest(traffic_->currentText().toStdString()); };
     connect(traffic_, &QComboBox::activated, this, followSlowest);
     QHBoxLayout* tools =
         rowOf({traffic_, caption_, button(tr("◂ Earlier"), "earlier request", this, [this] { step(-1); }),
                button(tr("Later ▸"), "later request", this, [this] { step(1); }),
-               button(tr("Slowest"), "slowest request", this, followSlowest)});
+               button(tr("Slowest so far"), "slowest request", this, followSlowest)});
     tools->setContentsMargins(4, 2, 4, 0);
     auto* scroll = new QScrollArea;
     scroll->setAccessibleName(tr("The request in both worlds"));
@@ -31,8 +31,7 @@ void RequestView::refresh(const Results& results) {
     traffic_->setItems(toQt(results.graph.traffics));
     if (results.followed)
         traffic_->setCurrentIndex(results.followed->request.traffic);
-    caption_->setMessage(results.followed ? tr("arrived at %1. Click any dot or slot for another.")
-                                                .arg(durationText(results.followed->request.arrived))
+    caption_->setMessage(results.followed ? tr("arrived at %1").arg(clockText(results.followed->request.arrived))
                          : results.request.request ? tr("No request arrives in this run.")
                                                    : tr("Finding the request…"));
     chart_->setResults(results);

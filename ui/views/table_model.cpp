@@ -16,7 +16,8 @@ QString numberText(const Metric& metric, Metric::Figure figure, bool sign = fals
     if (!figure)
         return "–";
     const int decimals = std::abs(*figure) >= 1000 ? 0 : std::abs(*figure) >= 10 ? 1 : 2;
-    return (sign && *figure > 0 ? "+" : "") + toQt(Cell::number(metric.rounded(figure, decimals)).text);
+    return (sign && metric.rounded(figure, decimals) > 0 ? "+" : "") +
+           toQt(Cell::number(metric.rounded(figure, decimals)).text);
 }
 
 QString figureText(const Metric& metric, Metric::Figure figure) {
@@ -42,19 +43,23 @@ void TableModel::setTable(const Comparison& table, bool all) {
         const Metric& metric = *row.probe.metric;
         if (!all && row.isZero() && metric.unit.empty())
             continue;
-        const QString mark = row.verdict() > 0 ? " ✓" : row.verdict() < 0 ? " ✗" : "";
+        const int verdict = numberText(metric, row.change()) == "0" ? 0 : row.verdict();
+        const QString mark = verdict > 0 ? " ✓" : verdict < 0 ? " ✗" : "";
         rows.push_back(
             {{toQt(row.probe.subject), toQt(metric.key), figureText(metric, row.before), figureText(metric, row.after),
               numberText(metric, row.change(), true) + mark, luckText(metric, row.changeOverSeeds)},
              toQt(metric.help),
-             row.verdict()});
+             verdict,
+             static_cast<std::size_t>(&row - table.metrics.data())});
     }
     for (const SettingRow& row : table.settings) {
         const auto withUnit = [&](const std::string& text) {
             return toQt(parseNumber(text) && !row.unit.empty() ? text + " " + row.unit : text);
         };
-        rows.push_back(
-            {{tr("settings"), toQt(row.name), withUnit(row.before), withUnit(row.after), "", ""}, toQt(row.name)});
+        rows.push_back({{tr("settings"), toQt(row.name), withUnit(row.before), withUnit(row.after), "", ""},
+                        toQt(row.name),
+                        0,
+                        table.metrics.size() + static_cast<std::size_t>(&row - table.settings.data())});
     }
     if ((table.seeds > 0) != (seeds_ > 0)) {
         beginResetModel();

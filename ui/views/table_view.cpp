@@ -2,10 +2,12 @@
 
 #include "core/analysis/sweep.h"
 #include "core/scenario/text.h"
+#include "ui/dialogs/table_export.h"
 #include "ui/document/qt_text.h"
 #include "ui/style/theme.h"
 
 #include <QHeaderView>
+#include <QKeyEvent>
 
 namespace lab {
 
@@ -23,16 +25,11 @@ TableView::TableView(Session& owner)
     table_->setTextElideMode(Qt::ElideMiddle);
     table_->verticalHeader()->hide();
     table_->verticalHeader()->setMinimumSectionSize(10);
-    table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 3);
     table_->horizontalHeader()->setHighlightSections(false);
     bars_->setAccessibleName(tr("Before and after bars"));
-    range_->setObjectName("range");
+    table_->installEventFilter(this);
     all_->setObjectName("all metrics");
     luckButton_->setToolTip(tr("Runs both worlds again on 30 seeds, and shows how far each change can be trusted"));
-    connect(range_, &QComboBox::activated, this, [this](int index) {
-        session().setTable(
-            {ranges_.at(static_cast<std::size_t>(index)), session().table().healthy, session().table().all});
-    });
     connect(all_, &QCheckBox::clicked, this,
             [this](bool on) { session().setTable({session().table().range, session().table().healthy, on}); });
     connect(&luckTask_, &BackgroundTask::failed, this, [this](const QString& message) {
@@ -40,17 +37,18 @@ TableView::TableView(Session& owner)
         emit session().notice(message);
     });
 
-    auto* left = new QVBoxLayout;
-    QHBoxLayout* tools = rowOf({range_, all_, nullptr, luckButton_});
+    QHBoxLayout* tools = rowOf({range_, all_, luckButton_,
+                                button(tr("Export this table…"), "export full table", this, [this] { exportCsv(); }),
+                                button(tr("Copy"), "copy full table", this, [this] { copy(); })});
     tools->setContentsMargins(4, 2, 4, 0);
-    left->setSpacing(2);
-    left->addLayout(tools);
-    left->addWidget(table_);
-    auto* layout = new QHBoxLayout(this);
+    QHBoxLayout* parts = rowOf({table_, bars_});
+    parts->setStretch(0, 5);
+    parts->setStretch(1, 2);
+    auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(2);
-    layout->addLayout(left, 3);
-    layout->addWidget(bars_, 2);
+    layout->addLayout(tools);
+    layout->addLayout(parts, 1);
 }
 
 const Comparison& TableView::tableOf(const Results& results) const {
@@ -60,56 +58,73 @@ const Comparison& TableView::tableOf(const Results& results) const {
 void TableView::refresh(const Results& results) {
     if (luckBasis_ && luckBasis_ != std::pair(results.scenario, results.request.table))
         toggleLuck();
-    const int columns = model_.columnCount({});
+
     model_.setTable(tableOf(results), results.request.table.all);
-    if (columns != model_.columnCount({}))
-        fitColumns();
+    fitColumns();
     all_->setChecked(results.request.table.all);
-    refreshRanges();
+    const TimeRange range = results.request.table.range;
+    range_->setMessage(
+        range == TimeRange()
+            ? tr("The whole run")
+            : tr("From %1 to %2")
+                  .arg(clockText(range.from), clockText(std::min(range.until, results.scenario.system.duration))));
     refreshBars(results.table);
 }
 
 void TableView::fitColumns() {
+    table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
     const int letter = fontMetrics().averageCharWidth();
     const bool luck = model_.columnCount({}) > 5;
-    bars_->setVisible(!luck && width() > 100 * letter);
+    bars_->setVisible(!luck && width() > 130 * letter);
     QHeaderView* header = table_->horizontalHeader();
     header->setSectionResizeMode(1, QHeaderView::Stretch);
-    for (const int column : {0, 2, 3, 4, 5})
-        header->resizeSection(column, letter * (column == 0 ? 14 : column == 5 ? 44 : 12));
+    // Wide enough for the usual figure, so that nothing moves during a drag, and wider only for what needs it.
+    constexpr int rowsMeasured = 150;
+    const int rows = model_.rowCount({});
+    for (const int column : {0, 2, 3, 4, 5}) {
+        int wanted = letter * (column == 5 ? 44 : column == 0 ? 10 : 12);
+        for (int row = 0; row < rows && column < model_.columnCount({}); row += std::max(1, rows / rowsMeasured))
+            if (const QString text = model_.index(row, column).data().toString(); text.size() > 6)
+                wanted = std::max(wanted, std::min(30 * letter, fontMetrics().horizontalAdvance(text) + 2 * letter));
+        header->resizeSection(column, wanted);
+    }
 }
 
 void TableView::resizeEvent(QResizeEvent* /*event*/) {
     fitColumns();
 }
 
-void TableView::refreshRanges() {
-    const Scenario& scenario = session().document.scenario();
-    QStringList names;
-    ranges_.clear();
-    const auto offer = [&](const QString& name, TimeRange range) {
-        if (range.from < scenario.system.duration && std::ranges::count(ranges_, range) == 0) {
-            ranges_.push_back(range);
-            names << name;
-        }
-    };
-    offer(tr("The whole run"), {});
-    if (!scenario.changes.empty())
-        offer(tr("Since the last change"), {std::ranges::max(scenario.changes, {}, &Change::at).at});
-    for (const auto& [name, incident] : scenario.system.incidents)
-        offer(tr("During %1").arg(toQt(name)), incident.window());
-    const TimeRange marked = session().table().range;
-    offer(tr("%1 to %2").arg(durationText(marked.from), durationText(std::min(marked.until, scenario.system.duration))),
-          marked);
-    range_->setItems(names);
-    range_->setCurrentIndex(static_cast<int>(std::ranges::find(ranges_, marked) - ranges_.begin()));
+void TableView::exportCsv() {
+    exportSheet(*this, session(), "table.csv", [this](const Results& results) { return sheetOf(tableOf(results)); });
+}
+
+void TableView::copy() {
+    copySheet(*this, session(), [this](const Results& results) { return sheetOf(tableOf(results)); });
+}
+
+/// Left to itself the view would copy one cell as it is shown, with a decimal point in any locale.
+bool TableView::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() != QEvent::KeyPress || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Copy))
+        return DetailView::eventFilter(watched, event);
+    copySheet(*this, session(), [this](const Results& results) {
+        const Sheet whole = sheetOf(tableOf(results));
+        Sheet selected{whole.header};
+        for (int row = 0; row < model_.rowCount({}); ++row)
+            if (table_->selectionModel()->isRowSelected(row) && model_.rowInSheet(row) < whole.rows.size())
+                selected.rows.push_back(whole.rows[model_.rowInSheet(row)]);
+        return selected.rows.empty() ? whole : selected;
+    });
+    return true;
 }
 
 void TableView::refreshBars(const Comparison& table) {
-    constexpr qsizetype mostBars = 5;
+    constexpr qsizetype mostBars = 12;
     const Theme theme(palette());
-    BarChart::Content content{
-        {}, {{"before", {}, Theme::mix(theme.ink, theme.paper, 0.6)}, {"after", {}, theme.accent}}, 100, "%.0f %"};
+    BarChart::Content content{{},
+                              {{"before", {}, Theme::mix(theme.ink, theme.paper, 0.6)},
+                               {"after", {}, Theme::mix(theme.ink, theme.paper, 0.15)}},
+                              100,
+                              "%.0f %"};
     for (const MetricRow& row : table.metrics) {
         const bool served = row.probe.metric->key == "success_rate";
         if ((!served && row.probe.metric->key != "full_time") || content.categories.size() == mostBars)

@@ -9,7 +9,7 @@
 
 namespace lab {
 
-/// The before/after table with its bars, the range that it covers, and the test of luck.
+/// The before/after table in full, with its bars and the test of luck.
 class TableView : public DetailView {
     Q_OBJECT
 
@@ -18,12 +18,14 @@ public:
 
     QWidget* chart() override { return bars_; }
     bool isBusy() const override { return luckTask_.isBusy(); }
-    /// With the columns of "Is it luck?" while they are showing.
-    const Comparison& tableOf(const Results& results) const;
+    void exportCsv();
+    void copy();
 
 private:
     void refresh(const Results& results) override;
-    void refreshRanges();
+    /// With the columns of "Is it luck?" while they are showing.
+    const Comparison& tableOf(const Results& results) const;
+    bool eventFilter(QObject* watched, QEvent* event) override;
     void refreshBars(const Comparison& table);
     void toggleLuck();
     void resizeEvent(QResizeEvent* event) override;
@@ -31,9 +33,8 @@ private:
 
     TableModel model_;
     QTableView* table_ = new QTableView;
-    BarChart* bars_ = new BarChart(BarChart::Style::SideBySide);
-    ComboBox* range_ = new ComboBox(tr("The part of the run that the table covers"), 18);
-    std::vector<TimeRange> ranges_;
+    BarChart* bars_ = new BarChart;
+    ElidedLabel* range_ = new ElidedLabel;
     QCheckBox* all_ = new QCheckBox(tr("Every metric"));
     QPushButton* luckButton_;
     std::optional<std::pair<Scenario, TableOptions>> luckBasis_;

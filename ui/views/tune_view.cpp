@@ -1,6 +1,7 @@
 #include "ui/views/tune_view.h"
 
 #include "core/analysis/effect.h"
+#include "core/analysis/plain_words.h"
 #include "core/analysis/trade_off.h"
 #include "core/export/sheet.h"
 #include "core/scenario/path.h"
@@ -26,7 +27,7 @@ TuneView::TuneView(Session& owner)
     QHBoxLayout* tools = rowOf(
         {metric_, plainLabel(tr("against")), across_, plainLabel(tr("and")), up_, progress_, stop_, export_, picture});
     for (ComboBox* box : {metric_, across_, up_}) {
-        tools->setStretchFactor(box, 1);
+        tools->setStretchFactor(box, box == across_ ? 4 : 3);
         connect(box, &QComboBox::activated, this, &TuneView::start);
     }
     tools->setContentsMargins(4, 2, 4, 0);
@@ -80,8 +81,7 @@ void TuneView::listChoices(const Results& results) {
     constexpr std::size_t mostCallsListed = 150;
     const Scenario& scenario = results.scenario;
     const System after = scenario.world(Side::After).system;
-    const Step* step = session().course.step();
-    addresses_ = step && !step->controls.empty() ? step->controls : session().document.file().view.sliders;
+    addresses_ = session().mainSliders();
     const auto add = [&](const std::vector<Address>& more) {
         addresses_.insert(addresses_.end(), more.begin(), more.end());
     };
@@ -99,11 +99,7 @@ void TuneView::listChoices(const Results& results) {
         if (!address.setting->isScalar() || gone || seen.contains(path))
             return true;
         seen.insert(path);
-        names << toQt(labelOf(address)) +
-                     (address.setting->section() == Section::Call &&
-                              std::ranges::count(results.graph.links, address.other, &Link::callee) > 1
-                          ? tr(" (from %1)").arg(toQt(address.name))
-                          : "");
+        names << toQt(distinctLabelOf(after, results.graph, address));
         return false;
     });
     across_->setItems(names);

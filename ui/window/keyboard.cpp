@@ -1,8 +1,8 @@
 #include "ui/controls/control_panel.h"
 #include "ui/controls/transport.h"
 #include "ui/lessons/lesson_panel.h"
-#include "ui/window/live_charts.h"
 #include "ui/window/main_window.h"
+#include "ui/window/summary_panel.h"
 #include "ui/window/tab_order.h"
 
 #include <QKeyEvent>
@@ -32,6 +32,8 @@ void MainWindow::keyPressEvent(QKeyEvent* event) {
         findChild<QAction*>("play")->trigger();
     else if (event->key() == Qt::Key_Escape && projector_->isChecked())
         projector_->trigger();
+    else if (event->key() == Qt::Key_Escape && !session_.isEditing())
+        views_->open("picture");
     else
         QMainWindow::keyPressEvent(event);
 }
@@ -45,13 +47,12 @@ bool MainWindow::focusNextPrevChild(bool next) {
 
 void MainWindow::focusView() {
     focusRing_.turnOn();
-    DetailView& view = tabs_->currentView();
-    if (tabs_->isVisible())
-        (view.focusProxy() ? static_cast<QWidget*>(&view) : tabs_)->setFocus(Qt::ShortcutFocusReason);
+    DetailView& view = views_->currentView();
+    (view.focusProxy() ? static_cast<QWidget*>(&view) : &views_->bar())->setFocus(Qt::ShortcutFocusReason);
 }
 
 void MainWindow::focusNextPane(int direction) {
-    QList<QWidget*> panes{transport_, lesson_, charts_, tabs_, controls_};
+    QList<QWidget*> panes{transport_, lesson_, views_, controls_, summary_, &views_->bar()};
     panes.removeIf([](QWidget* pane) { return tabStopsIn(*pane).isEmpty(); });
     const qsizetype here =
         std::ranges::find_if(panes, [&](const QWidget* pane) { return pane->isAncestorOf(focusWidget()); }) -

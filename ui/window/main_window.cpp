@@ -5,8 +5,11 @@
 #include "ui/dialogs/import_dialog.h"
 #include "ui/document/qt_text.h"
 #include "ui/lessons/lesson_panel.h"
-#include "ui/window/live_charts.h"
+#include "ui/style/theme.h"
 #include "ui/window/status_line.h"
+#include "ui/window/story_line.h"
+#include "ui/window/summary_panel.h"
+#include "ui/window/watch_picker.h"
 
 #include <QMenuBar>
 #include <QMimeData>
@@ -26,8 +29,8 @@ void prepareApplication() {
 
 MainWindow::MainWindow(Session& session)
     : session_(session), transport_(new Transport(session)), lesson_(new LessonPanel(session)),
-      charts_(new LiveCharts(session)), tabs_(new DetailTabs(session)), controls_(new ControlPanel(session)),
-      stack_(new QSplitter(Qt::Vertical)), columns_(new QSplitter), files_(session, *this), exports_(session, *tabs_) {
+      story_(new StoryLine(session)), views_(new ViewStack(session)), controls_(new ControlPanel(session)),
+      summary_(new SummaryPanel(session)), columns_(new QSplitter), files_(session, *this), exports_(session, *views_) {
     setAcceptDrops(true);
     arrange();
     addFileMenu();
@@ -38,7 +41,7 @@ MainWindow::MainWindow(Session& session)
     connect(lesson_, &LessonPanel::reportWanted, &exports_, &ExportActions::saveReport);
     connect(lesson_, &LessonPanel::codeWanted, &exports_, &ExportActions::saveCode);
     connect(lesson_, &LessonPanel::saveWanted, this, [this] { files_.saveAs(); });
-    connect(tabs_, &DetailTabs::wantedShareChanged, this, &MainWindow::shareHeight);
+
     connect(&session.course, &Course::stepChanged, this, &MainWindow::showParts);
     connect(&session.course, &Course::stepChanged, this, [this] {
         if (lesson_->isVisible())
@@ -58,27 +61,34 @@ MainWindow::MainWindow(Session& session)
 void MainWindow::arrange() {
     hiddenOnProjector_ = {
         button(tr("Scenarios…"), "scenarios", this, [this] { files_.showGallery(Gallery::Shelf::Scenarios); }),
-        button(tr("Lessons…"), "lessons", this, [this] { files_.showGallery(Gallery::Shelf::Lessons); }),
-        button(tr("Export CSV…"), "export csv", this, [this] { exports_.exportCsv(); })};
-    QHBoxLayout* top = rowOf({hiddenOnProjector_[0], hiddenOnProjector_[1], transport_, hiddenOnProjector_[2]});
-    top->setContentsMargins(6, 2, 6, 2);
+        button(tr("Lessons…"), "lessons", this, [this] { files_.showGallery(Gallery::Shelf::Lessons); })};
+    QHBoxLayout* top = rowOf({hiddenOnProjector_[0], hiddenOnProjector_[1], transport_});
+    top->setContentsMargins(0, 2, 0, 0);
     top->setStretchFactor(transport_, 1);
-    hiddenOnProjector_ << tabs_;
-    stack_->addWidget(charts_);
-    stack_->addWidget(tabs_);
-    for (QWidget* column : std::initializer_list<QWidget*>{lesson_, stack_, controls_})
+
+    auto* side = new QVBoxLayout(sideColumn_);
+    side->setContentsMargins({});
+    side->addWidget(new Card(controls_), 1);
+    side->addWidget(new Card(summary_));
+    for (QWidget* column : std::initializer_list<QWidget*>{lesson_, new Card(views_), sideColumn_})
         columns_->addWidget(column);
     columns_->setStretchFactor(1, 1);
     columns_->setChildrenCollapsible(false);
+    columns_->setHandleWidth(6);
     const int letter = fontMetrics().averageCharWidth();
-    columns_->setSizes({48 * letter, 100 * letter, 43 * letter});
+    columns_->setSizes({46 * letter, 100 * letter, 53 * letter});
+
     setCentralWidget(new QWidget);
     auto* layout = new QVBoxLayout(centralWidget());
-    layout->setContentsMargins({});
+    layout->setContentsMargins(6, 0, 6, 2);
     layout->setSpacing(0);
     layout->addLayout(top);
     layout->addWidget(new StatusLine(session_));
+    layout->addWidget(story_);
     layout->addWidget(columns_, 1);
+    QHBoxLayout* foot = rowOf({&views_->bar(), nullptr, new WatchPicker(session_)});
+    foot->setContentsMargins(4, 0, 0, 0);
+    layout->addLayout(foot);
     (session_.course.lesson() ? lesson_ : transport_->findChild<QWidget*>("timeline"))->setFocus();
 }
 
@@ -87,22 +97,12 @@ void MainWindow::showParts() {
     for (QWidget* part : hiddenOnProjector_)
         part->setVisible(!projecting);
     slidersProjected_->setEnabled(projecting);
-    controls_->setVisible(!projecting || slidersProjected_->isChecked());
+    sideColumn_->setVisible(!projecting || slidersProjected_->isChecked());
     lessonShown_->setEnabled(session_.course.lesson() != nullptr);
-    lesson_->setVisible(!projecting && session_.course.lesson() && lessonShown_->isChecked());
-    for (QWidget* part : std::initializer_list<QWidget*>{charts_, transport_})
-        part->setFont(scaledFont(font(), projecting ? 1.7 : 1));
-}
-
-void MainWindow::shareHeight() {
-    const int below = qRound(stack_->height() * tabs_->wantedShare());
-    stack_->setSizes({stack_->height() - below, below});
-}
-
-void MainWindow::showEvent(QShowEvent* event) {
-    QMainWindow::showEvent(event);
-    if (!event->spontaneous())
-        shareHeight();
+    lesson_->setVisible(session_.course.lesson() && lessonShown_->isChecked());
+    lesson_->setProjected(projecting);
+    for (QWidget* part : std::initializer_list<QWidget*>{views_, transport_, story_, lesson_})
+        part->setFont(scaledFont(font(), projecting ? 1.55 : part == story_ ? 1.08 : 1));
 }
 
 void MainWindow::showTitle() {

@@ -12,7 +12,8 @@ namespace lab {
 
 class ControlPanel;
 class LessonPanel;
-class LiveCharts;
+class StoryLine;
+class SummaryPanel;
 class Transport;
 
 /// Arranges the parts. The session must outlive it.
@@ -27,13 +28,12 @@ protected:
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
-    void showEvent(QShowEvent* event) override;
 
 private:
     // main_window.cpp
     void arrange();
     void showParts();
-    void shareHeight();
+
     void showTitle();
 
     // keyboard.cpp
@@ -52,10 +52,11 @@ private:
     Session& session_;
     Transport* transport_;
     LessonPanel* lesson_;
-    LiveCharts* charts_;
-    DetailTabs* tabs_;
+    StoryLine* story_;
+    ViewStack* views_;
     ControlPanel* controls_;
-    QSplitter* stack_;
+    SummaryPanel* summary_;
+    QWidget* sideColumn_ = new QWidget;
     QSplitter* columns_;
     QList<QWidget*> hiddenOnProjector_;
     QAction* projector_ = nullptr;

@@ -3,8 +3,10 @@
 #include "ui/controls/transport.h"
 #include "ui/dialogs/import_dialog.h"
 #include "ui/dialogs/save_dialog.h"
-#include "ui/window/live_charts.h"
+#include "ui/style/theme.h"
+#include "ui/views/table_view.h"
 #include "ui/window/main_window.h"
+#include "ui/window/summary_panel.h"
 
 #include <QActionGroup>
 #include <QMenuBar>
@@ -47,10 +49,12 @@ void MainWindow::addFileMenu() {
     menu->addSeparator();
     add(menu, "import latencies", tr("&Import real latencies…"), Qt::CTRL | Qt::Key_I,
         [this] { ImportDialog::openFor(session_, session_.serviceInFocus(), this); });
-    add(menu, "export table", tr("&Export the table as CSV…"), Qt::CTRL | Qt::Key_E, [this] { exports_.exportCsv(); });
-    add(menu, "save charts", tr("Save the live &charts as PNG…"), {},
-        [this] { savePicture(*charts_, session_, "charts"); });
-    add(menu, "save view", tr("Save the open &view's chart as PNG…"), {}, [this] { exports_.saveView(); });
+    add(menu, "export summary", tr("&Export the summary as CSV…"), Qt::CTRL | Qt::Key_E,
+        [this] { summary_->exportCsv(); });
+    add(menu, "export table", tr("Export the &full table as CSV…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E,
+        [this] { views_->tableView().exportCsv(); });
+
+    add(menu, "save view", tr("Save the open &view as PNG…"), {}, [this] { exports_.saveView(); });
     add(menu, "report", tr("Write a re&port…"), Qt::CTRL | Qt::Key_R, [this] { exports_.saveReport(); });
     add(menu, "code", tr("Write P&ython code…"), {}, [this] { exports_.saveCode(); });
     menu->addSeparator();
@@ -65,7 +69,8 @@ void MainWindow::addEditMenu() {
     redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     menu->addActions({undo, redo});
     menu->addSeparator();
-    add(menu, "copy table", tr("&Copy the table"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] { exports_.copyTable(); });
+    add(menu, "copy summary", tr("&Copy the summary"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] { summary_->copy(); });
+    add(menu, "copy table", tr("Copy the &full table"), {}, [this] { views_->tableView().copy(); });
     add(menu, "paste latencies", tr("&Paste latencies…"), QKeySequence::Paste,
         [this] { ImportDialog::openFor(session_, session_.serviceInFocus(), this)->paste(); });
     menu->addSeparator();
@@ -84,11 +89,11 @@ void MainWindow::addViewMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&View"));
     menu->addActions(transport_->actions());
     menu->addSeparator();
-    for (int index = 0; index < tabs_->count(); ++index)
-        add(menu, "tab", tabs_->tabText(index), QKeySequence(QString("Ctrl+%1").arg(index + 1)), [this, index] {
-            if (!tabs_->isTabEnabled(index))
+    for (int index = 0; index < views_->count(); ++index)
+        add(menu, "tab", ViewStack::titleAt(index), ViewStack::shortcutAt(index), [this, index] {
+            if (!views_->bar().isTabEnabled(index))
                 return;
-            tabs_->setCurrentIndex(index);
+            views_->bar().setCurrentIndex(index);
             focusView();
         });
     add(menu, "next pane", tr("&Next pane"), Qt::Key_F6, [this] { focusNextPane(1); });
@@ -108,7 +113,8 @@ void MainWindow::addViewMenu() {
                       [this](bool on) {
                           showParts();
                           if (on)
-                              emit session_.notice(tr("F7 shows or hides the sliders. Esc leaves projector mode."));
+                              emit session_.notice(
+                                  tr("F7 shows or hides the sliders and the summary. Esc leaves projector mode."));
                       }),
                   false);
     slidersProjected_ = checkable(
@@ -130,17 +136,19 @@ void MainWindow::addViewMenu() {
 void MainWindow::addHelpMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Help"));
     add(menu, "help", tr("&How to read the lab"), QKeySequence::HelpContents, [this] {
-        QMessageBox::information(this, tr("How to read the lab"),
-                                 tr("<p><b>Before</b> is the fragile system. <b>After</b> is the same requests, with "
-                                    "the same luck, under your defences.</p>"
-                                    "<p><b>Drag a slider</b>, and both run again. The strip under it is tall and green "
-                                    "where the watched traffic "
-                                    "survives the incident and a healthy day loses nothing. Right-click a control to "
-                                    "keep it among the main ones.</p>"
-                                    "<p><b>Click a dot or a slot</b> to see what happened to that request.</p>"
-                                    "<p><b>On the timeline</b>, a diamond is a change that you made: drag it, or "
-                                    "right-click to delete it. Shift-drag "
-                                    "marks the range that the table covers. Space plays and pauses.</p>"));
+        QMessageBox::information(
+            this, tr("How to read the lab"),
+            tr("<p><b>Before</b> is the fragile system. <b>After</b> is the same requests, with "
+               "the same luck, under your defences.</p>"
+               "<p><b>Each bar in the picture is a thread</b>, and grows while the thread waits. The purple wall is "
+               "the timeout that ends the wait.</p>"
+               "<p><b>Drag the wall or a slider</b>, and both worlds run again. The strip under a slider is tall and "
+               "green where the watched traffic survives the incident and a healthy day loses nothing. Right-click a "
+               "control to keep it among the main ones.</p>"
+               "<p><b>Click a bar or a dot</b> to see what happened to that request. Esc comes back to the picture.</p>"
+               "<p><b>On the timeline</b>, a diamond is a change that you made: drag it, or "
+               "right-click to delete it. Shift-drag "
+               "marks the range that the summary covers. Space plays and pauses.</p>"));
     });
     add(menu, "about", tr("&About"), {}, [this] {
         QMessageBox::about(

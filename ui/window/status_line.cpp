@@ -14,7 +14,7 @@ StatusLine::StatusLine(Session& session) : session_(session) {
 
     working_->setFixedSize(120, fontMetrics().height() - 2);
     setLayout(rowOf({text_, working_}));
-    layout()->setContentsMargins(8, 0, 8, 3);
+    layout()->setContentsMargins(12, 0, 2, 2);
     working_->hide();
     noticeTime_.setSingleShot(true);
     noticeTime_.setInterval(8000);
@@ -70,7 +70,7 @@ void StatusLine::refresh() {
     else if (!working_->isHidden())
         text_->setMessage(tr("Simulating…"), theme.faint);
     else
-        text_->setMessage(toQt(file.title) + (about.isEmpty() || file.title.empty() ? "" : ". ") + about);
+        text_->setMessage(toQt(file.title) + (about.isEmpty() || file.title.empty() ? "" : ". ") + about, theme.faint);
 }
 
 void StatusLine::changeEvent(QEvent* event) {

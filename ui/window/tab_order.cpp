@@ -5,7 +5,6 @@
 #include <QScrollArea>
 #include <QSplitter>
 #include <QTabBar>
-#include <QTabWidget>
 
 namespace lab {
 namespace {
@@ -25,8 +24,6 @@ QList<QWidget*> partsOf(const QWidget& widget) {
     if (const auto* splitter = qobject_cast<const QSplitter*>(&widget)) {
         for (int index = 0; index < splitter->count(); ++index)
             parts << splitter->widget(index);
-    } else if (const auto* tabs = qobject_cast<const QTabWidget*>(&widget)) {
-        parts = {tabs->tabBar(), tabs->currentWidget()};
     } else if (const auto* scroll = qobject_cast<const QScrollArea*>(&widget)) {
         parts = {scroll->widget()};
     } else if (widget.layout()) {

@@ -2,16 +2,21 @@
 
 #include "core/engine/trace.h"
 
-#include <deque>
+#include <boost/container/deque.hpp>
 #include <vector>
 
 namespace lab {
 
+/// A standard deque allocates for every few spans, which costs a fifth of a large run.
+template <class Record>
+using Blocks =
+    boost::container::deque<Record, void, boost::container::deque_options_t<boost::container::block_size<256>>>;
+
 /// What has been kept of a run. Requests and spans are in order of their ids, and notes in order of time.
 struct Trace {
-    std::deque<RequestRecord> requests;
-    std::deque<Span> spans;
-    std::deque<CallNote> notes;
+    Blocks<RequestRecord> requests;
+    Blocks<Span> spans;
+    Blocks<CallNote> notes;
     std::vector<BreakerSpell> breakers;
 
     /// As the run would have, though in another order.

@@ -16,6 +16,7 @@ struct FirstLook : TraceListener {
         builder.attemptEnded(span);
         slowest.attemptEnded(span);
     }
+    void noted(const CallNote& remark) override { builder.noted(remark); }
     void requestEnded(const RequestRecord& request) override {
         ++requests;
         builder.requestEnded(request);
@@ -31,7 +32,7 @@ struct FirstLook : TraceListener {
 } // namespace
 
 Replay::Replay(World world, Graph graph, const Options& options, Supervisor* supervisor)
-    : world_(std::move(world)), graph_(std::move(graph)), slowest_(graph_.traffics.size()) {
+    : world_(std::move(world)), graph_(std::move(graph)), slowest_(graph_.traffics.size(), world_.system.duration) {
     if (expectedAttempts(world_) > static_cast<double>(options.mostAttemptsKept) || !keepWhole(options, supervisor))
         keepFrames(options, supervisor);
     index_ = TraceIndex(trace_);

@@ -26,8 +26,8 @@ public:
     std::size_t attemptsKept() const { return trace_.spans.size(); }
     std::int64_t requests() const { return requests_; }
     const std::vector<BreakerSpell>& breakerSpells() const { return trace_.breakers; }
-    std::optional<std::uint64_t> slowestRequest(std::optional<std::size_t> traffic) const {
-        return slowest_.of(traffic);
+    std::optional<std::uint64_t> slowestRequest(std::optional<std::size_t> traffic, Time by = never) const {
+        return slowest_.of(traffic, by);
     }
     /// Of a large run, the last frame by this time.
     Snapshot at(Time time) const;

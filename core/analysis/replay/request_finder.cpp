@@ -1,5 +1,7 @@
 #include "core/analysis/replay/request_finder.h"
 
+#include <utility>
+
 namespace lab {
 namespace {
 
@@ -52,12 +54,22 @@ void SlowestRequests::attemptEnded(const Span& span) {
     if (span.parent != untraced)
         return;
     const Time end = std::max(span.left, span.arrived == never ? 0 : span.finished);
-    Candidate& slowest = byTraffic_[span.traffic];
-    slowest = std::max(slowest, Candidate{end == never ? never : end - span.requestArrived, span.id, span.request});
+    constexpr Time lastStretch = 400;
+    std::vector<Candidate>& stretches = byTraffic_[span.traffic];
+    const auto stretch =
+        static_cast<std::size_t>(std::min(lastStretch, (end == never ? span.requestArrived : end) / stretch_));
+    stretches.resize(std::max(stretches.size(), stretch + 1));
+    stretches[stretch] = std::max(stretches[stretch],
+                                  Candidate{end == never ? never : end - span.requestArrived, span.id, span.request});
 }
 
-std::optional<std::uint64_t> SlowestRequests::of(std::optional<std::size_t> traffic) const {
-    const Candidate& slowest = traffic ? byTraffic_[*traffic] : *std::ranges::max_element(byTraffic_, std::less());
+std::optional<std::uint64_t> SlowestRequests::of(std::optional<std::size_t> traffic, Time by) const {
+    Candidate slowest;
+    for (std::size_t each = 0; each < byTraffic_.size(); ++each)
+        for (std::size_t stretch = 0; stretch < byTraffic_[each].size() && std::cmp_less(stretch, by / stretch_);
+             ++stretch)
+            if (traffic.value_or(each) == each)
+                slowest = std::max(slowest, byTraffic_[each][stretch]);
     return slowest.took < 0 ? std::nullopt : std::optional(slowest.key);
 }
 

@@ -45,11 +45,12 @@ private:
 /// The requests whose entry service took longest, which are the ones worth a look.
 class SlowestRequests : public TraceListener {
 public:
-    explicit SlowestRequests(std::size_t traffics) : byTraffic_(traffics) {}
+    SlowestRequests(std::size_t traffics, Time duration) : stretch_(duration / 200 + 1), byTraffic_(traffics) {}
 
     void attemptEnded(const Span& span) override;
-    /// Of one traffic, or of all.
-    std::optional<std::uint64_t> of(std::optional<std::size_t> traffic) const;
+    /// Of one traffic or of all, among those that had ended a moment before `by`. One that never ends counts on
+    /// arrival.
+    std::optional<std::uint64_t> of(std::optional<std::size_t> traffic, Time by) const;
 
 private:
     struct Candidate {
@@ -63,7 +64,8 @@ private:
         }
     };
 
-    std::vector<Candidate> byTraffic_;
+    Time stretch_;
+    std::vector<std::vector<Candidate>> byTraffic_; ///< Then by the stretch in which it ended.
 };
 
 } // namespace lab

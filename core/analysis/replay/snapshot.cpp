@@ -10,6 +10,24 @@ Time calleeEnd(const Span& span) {
     return span.started != never ? span.released : span.arrived != never ? span.finished : 0;
 }
 
+Occupant::State stateOf(const Span& span, Time time) {
+    using enum Occupant::State;
+    return time < span.started ? Queued : span.finished <= time ? Leaked : time < span.workEnded ? Working : Pausing;
+}
+
+void await(Occupant& caller, const Span& span, Time time) {
+    if (caller.state == Occupant::State::Waiting && caller.wait.ends >= span.left)
+        return;
+    caller.state = Occupant::State::Waiting;
+    caller.wait = {span.link,
+                   span.sent,
+                   span.arrived <= time ? span.arrived : never,
+                   span.left,
+                   isTimeout(span.ending),
+                   span.wasHitBy(IncidentKind::Trickle) && span.workEnded <= time,
+                   span.retry};
+}
+
 } // namespace
 
 TraceIndex::TraceIndex(const Trace& trace) : blockEnds_((trace.spans.size() + blockSize - 1) / blockSize) {
@@ -34,7 +52,7 @@ Snapshot TraceIndex::at(const Trace& trace, const Graph& graph, Time time) const
             snapshot.attempts.push_back(
                 {span.link, span.traffic, time - span.sent, span.left == never ? never : span.left - span.sent});
             if (const auto caller = callers.find(span.parent); caller != callers.end() && !span.deferred)
-                snapshot.pools[caller->second.first].running[caller->second.second].waitsOn = span.link;
+                await(snapshot.pools[caller->second.first].running[caller->second.second], span, time);
         }
         const bool running = span.onThread().contains(time);
         if (!running && !span.inQueue().contains(time))
@@ -44,8 +62,8 @@ Snapshot TraceIndex::at(const Trace& trace, const Graph& graph, Time time) const
             callers[span.id] = {span.service, pool.running.size()};
         ++(running ? pool.busy : pool.waiting);
         (running ? pool.running : pool.queued)
-            .push_back({span.request, running ? span.started : span.arrived, span.traffic, span.replica, std::nullopt,
-                        span.finished <= time, span.left <= time});
+            .push_back({span.request, span.arrived, span.started, span.traffic, span.replica, stateOf(span, time),
+                        span.left <= time});
     };
     for (std::size_t block = 0; block < blockEnds_.size() && trace.spans[block * blockSize].sent <= time; ++block) {
         const std::size_t end = blockEnds_[block] > time ? std::min(trace.spans.size(), (block + 1) * blockSize) : 0;

@@ -5,15 +5,32 @@
 
 namespace lab {
 
+/// The attempt whose answer a request needs. Of several, the one that ends last.
+struct Wait {
+    std::size_t link = 0;
+    Time sent = 0;
+    Time connected = never; ///< Never, while it is still connecting.
+    Time ends = never;
+    bool timesOut = false;
+    bool trickling = false;
+    std::uint16_t retry = 0;
+};
+
 /// A request at a service, at one instant.
 struct Occupant {
+    /// Pausing is between calls: a backoff, a fallback, or sending a slow reply.
+    enum class State : std::uint8_t { Queued, Working, Waiting, Pausing, Leaked };
+
     std::uint64_t key = 0;
-    Time since = 0;
+    Time arrived = 0;
+    Time started = never;
     std::uint16_t traffic = 0;
     std::uint16_t replica = 0;
-    std::optional<std::size_t> waitsOn{}; ///< The link whose answer it needs.
-    bool leaked = false;
+    State state = State::Queued;
     bool abandoned = false; ///< Its caller has left.
+    Wait wait{};            ///< Only while it is waiting.
+
+    bool waitsOn(std::size_t link) const { return state == State::Waiting && wait.link == link; }
 };
 
 /// In a very large run the lists may hold only some of those counted.

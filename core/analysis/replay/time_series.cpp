@@ -3,28 +3,68 @@
 #include "core/analysis/metrics.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace lab {
 
-RecentSuccess recentSuccessOf(const TimeSeries& series, Time now) {
-    constexpr auto slices = static_cast<Time>(TimeSeries::coarseSlices);
+const CallSeries& TimeSeries::call(std::size_t link) const {
+    static const CallSeries unused;
+    const auto found = calls.find(link);
+    return found == calls.end() ? unused : found->second;
+}
+
+Curve TimeSeries::busyThreads() const {
+    Curve total = leakedThreads;
+    total.resize(slices);
+    for (const Curve& curve : threadsByTraffic)
+        std::ranges::transform(curve, total, total.begin(), std::plus());
+    return total;
+}
+
+Recent::Recent(const TimeSeries& series, Time now) : series_(&series) {
+    constexpr auto slices = static_cast<Time>(TimeSeries::slices);
     const Time slice = std::max<Time>(1, series.horizon / slices);
-    const Time window = std::clamp<Time>(3 * second / slice, 3, slices);
+    const Time window = std::clamp<Time>((3 * second + slice / 2) / slice, 5, slices);
     const Time end = std::min(slices, now / slice);
-    double good = 0;
-    double degraded = 0;
+    first_ = static_cast<std::size_t>(std::max<Time>(0, end - window));
+    end_ = static_cast<std::size_t>(end);
+    period_ = slice * window;
+}
+
+double Recent::mean(const Curve& curve) const {
+    if (curve.empty() || first_ == end_)
+        return 0;
+    const auto part = std::span(curve).subspan(first_, end_ - first_);
+    return std::accumulate(part.begin(), part.end(), 0.0) / static_cast<double>(part.size());
+}
+
+std::optional<double> Recent::percentOf(std::initializer_list<Outcome> outcomes) const {
+    double part = 0;
     double all = 0;
-    for (Time index = std::max<Time>(0, end - window); index < end; ++index)
-        for (const Outcome outcome : allOutcomes) {
-            const double rate =
-                series.outcomeRates.at(static_cast<std::size_t>(outcome))[static_cast<std::size_t>(index)];
-            all += rate;
-            good += succeeded(outcome) ? rate : 0;
-            degraded += outcome == Outcome::Degraded ? rate : 0;
-        }
+    for (const Outcome outcome : allOutcomes) {
+        all += rateOf(outcome);
+        part += std::ranges::count(outcomes, outcome) > 0 ? rateOf(outcome) : 0;
+    }
     // Dividing first makes "none failed" exactly 100.
-    return {all > 0 ? std::optional(100 * (good / all)) : std::nullopt, all > 0 ? 100 * (degraded / all) : 0,
-            slice * window};
+    return all > 0 ? std::optional(100 * (part / all)) : std::nullopt;
+}
+
+Time worstTimeOf(const TimeSeries& series, const System& system) {
+    const Curve busy = series.busyThreads();
+    const Time slice = std::max<Time>(1, series.horizon / static_cast<Time>(TimeSeries::slices));
+    Time worst = 0;
+    std::pair<bool, double> most{false, 0};
+    for (std::size_t index = 0; index < busy.size(); ++index) {
+        const Time time = static_cast<Time>(index) * slice + slice / 2;
+        const bool struck = std::ranges::any_of(
+            system.incidents, [&](const auto& entry) { return entry.second.window().contains(time); });
+        // Not the very last arrivals, after which the picture has nobody on their way.
+        if (time < system.duration - system.duration / 20 && std::pair(struck, 1.02 * busy[index]) >= most) {
+            worst = time;
+            most = std::max(most, {struck, busy[index]});
+        }
+    }
+    return worst;
 }
 
 double degradedPercentOf(const TrafficTally& tally) {
@@ -64,6 +104,16 @@ Focus naturalFocus(const Run* before, const Scenario& scenario, const Graph& gra
     for (std::size_t traffic = 1; traffic < graph.traffics.size(); ++traffic)
         if (interest(traffic) > interest(focus.traffic))
             focus.traffic = traffic;
+    return focus;
+}
+
+Focus focusOf(const Run* before, const Scenario& scenario, const Graph& graph, const std::string& pool,
+              const std::string& traffic) {
+    Focus focus = naturalFocus(before, scenario, graph);
+    if (scenario.system.services.contains(pool))
+        focus.service = graph.serviceIndex(pool);
+    if (scenario.system.traffics.contains(traffic))
+        focus.traffic = graph.trafficIndex(traffic);
     return focus;
 }
 

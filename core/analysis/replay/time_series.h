@@ -22,36 +22,81 @@ struct Dot {
     Outcome outcome = Outcome::Served;
 };
 
-/// A run reduced to what a chart can show. The size does not grow with the run.
+/// One call into or out of the watched pool. Rates are per second.
+struct CallSeries {
+    Curve waiting; ///< Attempts that their caller waits for.
+    Curve timeouts;
+    Curve secondsToTimeouts; ///< Over `timeouts`, this is how long each took.
+    Curve retries;
+    Curve hedges;
+    Curve breakerRefusals;
+    Curve bulkheadRefusals;
+    Time longestWait = 0; ///< Of those that ended.
+};
+
+/// When one traffic reached the watched pool: the first request of each beat, or never.
+struct Arrivals {
+    std::vector<Time> admitted;
+    std::vector<Time> turnedAway;
+};
+
+/// A run reduced to what a figure can show. The size does not grow with the run. A curve that is all zero may be empty.
 struct TimeSeries {
-    static constexpr std::size_t fineSlices = 300;
-    static constexpr std::size_t coarseSlices = 60;
+    static constexpr std::size_t slices = 300;
 
     Focus focus;
     Time horizon = 0;
-    std::vector<Curve> threadsByTraffic; ///< Empty for a traffic that never comes to the pool.
+
+    // The watched pool.
+    std::vector<Curve> threadsByTraffic;
     Curve leakedThreads;
     Curve queued;
+    Curve turnedAway;
     Time firstFull = never;
+    Time longestStay = 0;                    ///< Of those that ended.
+    std::map<std::size_t, CallSeries> calls; ///< By link.
+    Time beat = 0;
+    std::vector<Arrivals> arrivals; ///< By traffic.
 
     std::vector<Dot> dots;
-    Curve rollingP50; ///< Of the watched traffic's successes. NaN where there were none.
-    Curve rollingP99;
 
-    std::array<Curve, allOutcomes.size()> outcomeRates; ///< Of the watched traffic, per second, in coarse slices.
+    // The watched traffic.
+    Curve rollingP50; ///< Of its successes. NaN where there were none.
+    Curve rollingP99;
+    std::array<Curve, allOutcomes.size()> outcomeRates;
     Curve requestRate;
     Curve attemptRate; ///< On the call that it repeats most. Empty when it repeats none.
     std::size_t repeatedLink = 0;
     double amplification = 1;
+
+    const CallSeries& call(std::size_t link) const;
+    Curve busyThreads() const;
 };
 
-/// The percentage of the watched traffic's answers in the last few seconds that were successes.
-struct RecentSuccess {
-    std::optional<double> rate;
-    double degraded; ///< The part of that rate that was degraded.
-    Time period;
+/// The last few seconds before some instant, which is what "now" means wherever a rate is shown.
+class Recent {
+public:
+    Recent(const TimeSeries& series, Time now);
+
+    /// Less than that has passed if it is the start.
+    Time period() const { return period_; }
+    bool isStart() const { return first_ == 0; }
+    double mean(const Curve& curve) const;
+    double rateOf(Outcome outcome) const { return mean(series_->outcomeRates.at(static_cast<std::size_t>(outcome))); }
+    /// Of the watched traffic's answers. Nothing if it had none.
+    std::optional<double> percentOf(std::initializer_list<Outcome> outcomes) const;
+    std::optional<double> successRate() const { return percentOf({Outcome::Served, Outcome::Degraded}); }
+
+private:
+    const TimeSeries* series_;
+    std::size_t first_;
+    std::size_t end_;
+    Time period_;
 };
-RecentSuccess recentSuccessOf(const TimeSeries& series, Time now);
+
+/// The last time that the pool was at its busiest while requests still arrived, during an incident if there is one.
+Time worstTimeOf(const TimeSeries& series, const System& system);
+
 double degradedPercentOf(const TrafficTally& tally);
 
 /// A setting's value from each time on.
@@ -61,5 +106,9 @@ Steps stepsOf(const World& world, const Address& address);
 /// The pool that is full longest, and the traffic that suffers there without being hit by an incident itself. With no
 /// run, it is a guess.
 Focus naturalFocus(const Run* before, const Scenario& scenario, const Graph& graph);
+
+/// The same, but for whichever of the two is named.
+Focus focusOf(const Run* before, const Scenario& scenario, const Graph& graph, const std::string& pool,
+              const std::string& traffic);
 
 } // namespace lab

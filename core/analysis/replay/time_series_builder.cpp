@@ -33,9 +33,9 @@ Time middleOf(std::size_t bucket) {
 void TimeSeriesBuilder::Overlap::add(TimeRange interval, Time horizon) {
     if (interval.from >= horizon || interval.until <= interval.from)
         return;
-    changes_.resize(TimeSeries::fineSlices + 2);
+    changes_.resize(TimeSeries::slices + 2);
     for (const auto& [time, height] : {std::pair(interval.from, 1), {std::min(interval.until, horizon), -1}}) {
-        const double at = static_cast<double>(time) / static_cast<double>(horizon) * TimeSeries::fineSlices;
+        const double at = static_cast<double>(time) / static_cast<double>(horizon) * TimeSeries::slices;
         const auto slice = static_cast<std::size_t>(at);
         const double late = at - static_cast<double>(slice);
         changes_[slice] += height * (1 - late);
@@ -92,7 +92,15 @@ TimeSeriesBuilder::TimeSeriesBuilder(const World& world, const Graph& graph, Foc
       attemptRates_(graph.links.size()) {
     series_.focus = focus;
     series_.horizon = horizon;
-    series_.outcomeRates.fill(Curve(TimeSeries::coarseSlices));
+    series_.outcomeRates.fill(Curve(TimeSeries::slices));
+    series_.beat = std::max(100 * millisecond, horizon / 3000);
+    series_.arrivals.resize(graph.traffics.size());
+    calls_.resize(graph.links.size());
+    waiting_.resize(graph.links.size());
+    for (std::size_t link = 0; link < graph.links.size(); ++link)
+        if (const std::string& pool = graph.services[focus.service];
+            graph.links[link].caller == pool || graph.links[link].callee == pool)
+            calls_[link] = &series_.calls[link];
 }
 
 void TimeSeriesBuilder::attemptEnded(const Span& span) {
@@ -101,8 +109,45 @@ void TimeSeriesBuilder::attemptEnded(const Span& span) {
         repeats_ = repeats_ || span.retry > 0 || span.hedge;
         addToRate(attemptRates_[span.link], span.sent);
     }
-    if (span.service != focus_.service)
-        return;
+    if (CallSeries* call = calls_[span.link])
+        addCall(span, *call);
+    if (span.service == focus_.service && span.arrived != never)
+        addStay(span);
+}
+
+void TimeSeriesBuilder::addCall(const Span& span, CallSeries& call) {
+    if (!span.deferred)
+        waiting_[span.link].add(span.awaited(), series_.horizon);
+    if (span.left != never)
+        call.longestWait = std::max(call.longestWait, span.left - span.sent);
+    if (span.hedge || span.retry > 0)
+        addToRate(span.hedge ? call.hedges : call.retries, span.sent);
+    if (isTimeout(span.ending)) {
+        addToRate(call.timeouts, span.left);
+        addToRate(call.secondsToTimeouts, span.left, inSeconds(span.left - span.sent));
+    }
+}
+
+void TimeSeriesBuilder::noted(const CallNote& remark) {
+    CallSeries* call = calls_[remark.link];
+    if (call && (remark.event == CallEvent::BreakerRefusal || remark.event == CallEvent::BulkheadRefusal))
+        addToRate(remark.event == CallEvent::BreakerRefusal ? call->breakerRefusals : call->bulkheadRefusals,
+                  remark.from);
+}
+
+void TimeSeriesBuilder::addStay(const Span& span) {
+    const bool turnedAway = span.finish == Finish::QueueFull || span.finish == Finish::RateLimited;
+    if (turnedAway)
+        addToRate(series_.turnedAway, span.arrived);
+    if (span.arrived < series_.horizon) {
+        std::vector<Time>& firsts =
+            turnedAway ? series_.arrivals[span.traffic].turnedAway : series_.arrivals[span.traffic].admitted;
+        const auto beat = static_cast<std::size_t>(span.arrived / series_.beat);
+        firsts.resize(std::max(firsts.size(), beat + 1), never);
+        firsts[beat] = std::min(firsts[beat], span.arrived);
+    }
+    if (span.finished != never)
+        series_.longestStay = std::max(series_.longestStay, span.finished - span.arrived);
     queued_.add(span.inQueue(), series_.horizon);
     if (span.started != never) {
         threads_[span.traffic].add({span.started, span.finished}, series_.horizon);
@@ -138,11 +183,11 @@ void TimeSeriesBuilder::addDot(const RequestRecord& request) {
         series_.dots.push_back({inSeconds(time), latency, request.key, request.traffic, request.outcome});
 }
 
-void TimeSeriesBuilder::addToRate(Curve& rate, Time time) const {
-    constexpr std::size_t slices = TimeSeries::coarseSlices;
+void TimeSeriesBuilder::addToRate(Curve& rate, Time time, double amount) const {
+    constexpr std::size_t slices = TimeSeries::slices;
     rate.resize(slices);
     if (time <= series_.horizon)
-        rate[sliceOf(time, series_.horizon, slices)] += slices / inSeconds(series_.horizon);
+        rate[sliceOf(time, series_.horizon, slices)] += amount * slices / inSeconds(series_.horizon);
 }
 
 void TimeSeriesBuilder::finishPercentiles() {
@@ -163,6 +208,8 @@ TimeSeries TimeSeriesBuilder::finish() {
         series_.threadsByTraffic.push_back(overlap.curve());
     series_.leakedThreads = leaked_.curve();
     series_.queued = queued_.curve();
+    for (auto& [link, call] : series_.calls)
+        call.waiting = waiting_[link].curve();
     finishPercentiles();
     if (repeats_) {
         series_.repeatedLink = static_cast<std::size_t>(std::ranges::max_element(attempts_) - attempts_.begin());

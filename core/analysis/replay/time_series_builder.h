@@ -13,6 +13,7 @@ public:
     TimeSeriesBuilder(const World& world, const Graph& graph, Focus focus, Time horizon, bool crowded);
 
     void attemptEnded(const Span& span) override;
+    void noted(const CallNote& remark) override;
     void requestEnded(const RequestRecord& request) override;
     TimeSeries finish();
 
@@ -39,8 +40,10 @@ private:
         double percentile(Share share);
     };
 
+    void addStay(const Span& span);
+    void addCall(const Span& span, CallSeries& call);
     void addDot(const RequestRecord& request);
-    void addToRate(Curve& rate, Time time) const;
+    void addToRate(Curve& rate, Time time, double amount = 1) const;
     void finishPercentiles();
 
     Focus focus_;
@@ -50,6 +53,8 @@ private:
     std::vector<Overlap> threads_; ///< By traffic.
     Overlap leaked_;
     Overlap queued_;
+    std::vector<CallSeries*> calls_; ///< By link. Null unless it is into or out of the pool.
+    std::vector<Overlap> waiting_;
     std::unordered_set<std::uint64_t> cellsWithDots_;
     std::vector<SliceLatencies> latencies_;
     // Of the watched traffic.

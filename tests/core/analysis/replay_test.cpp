@@ -80,8 +80,7 @@ incident.x = { service = "db", kind = "slow", latency = "2s", replica = 2 })");
         for (const Time horizon : {5500 * millisecond, 7 * second, 9300 * millisecond}) {
             const TimeSeries series = *replayOf(run, Side::After).series(focus, horizon);
             for (Time now = second; now < 5 * second; now += 50 * millisecond) {
-                const auto [rate, degraded, period] = recentSuccessOf(series, now);
-                QVERIFY(rate == 100.0);
+                QVERIFY(Recent(series, now).successRate() == 100.0);
             }
         }
     }
@@ -129,7 +128,7 @@ incident.x = { service = "db", kind = "slow", latency = "1s", from = "6min" })",
         QCOMPARE(replay.at(9 * minute).pools[0].waiting, 2000);
         const auto series = replay.series({}, 10 * minute);
         LAB_BETWEEN(series->rollingP99[50], 9.95, 10.05);
-        LAB_BETWEEN(recentSuccessOf(*series, 9 * minute).rate.value(), 2.49, 2.51);
+        LAB_BETWEEN(Recent(*series, 9 * minute).successRate().value(), 2.49, 2.51);
         const Dot late = std::ranges::max(series->dots, {}, &Dot::time);
         QVERIFY(late.time > 590);
         QCOMPARE(replay.find({late.key}).value().request.outcome, late.outcome);
@@ -142,15 +141,16 @@ incident.x = { service = "db", kind = "slow", latency = "1s", from = "6min" })",
         const TimeSeries series = *replayOf(run, Side::Before).series(focus, run.scenario.system.duration);
         double busy = 0;
         for (const Curve& curve : series.threadsByTraffic)
-            busy += std::reduce(curve.begin(), curve.end()) / TimeSeries::fineSlices;
+            busy += std::reduce(curve.begin(), curve.end()) / TimeSeries::slices;
         LAB_BETWEEN(busy - run.before("orders", "busy_avg"), -1e-6, 1e-6);
         // While nothing succeeds the line has a gap. It never drops to zero.
         QVERIFY(std::isnan(series.rollingP99[60]));
         QCOMPARE(std::ranges::count(series.rollingP99, 0.0), 0);
         const PoolSnapshot pool = replayOf(run, Side::Before).at(2 * second).pools[focus.service];
         QCOMPARE(pool.queued.size(), 8U);
-        QCOMPARE(std::ranges::count(pool.running, std::optional(run.graph.linkIndex({"orders", "shipping"})),
-                                    &Occupant::waitsOn),
+        QCOMPARE(std::ranges::count_if(
+                     pool.running,
+                     [&](const Occupant& each) { return each.waitsOn(run.graph.linkIndex({"orders", "shipping"})); }),
                  8);
     }
 };

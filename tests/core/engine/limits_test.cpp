@@ -71,6 +71,20 @@ private slots:
                      onCourse);
     }
 
+    void usersWhoSpinAreRefusedWhateverIsToCome() {
+        const ScenarioFile file = twoTiers(
+            R"(change = [{ at = "1s", set.service.db.latency = "50ms" }])",
+            {"traffic.users.think=1us", "traffic.users.users=50", "service.api.threads=1", "service.api.queue=0"});
+        LAB_CONTAINS(refusalOf(file, 5'000'000), "lengthen their think time");
+    }
+
+    void callsThatMayNeverBeMadeAreNotHeldAgainstAFile() {
+        for (const char* shield : {"call.api.db.cache.keys=100", "service.api.rate_limit=100"}) {
+            const ScenarioFile file = twoTiers("", {"traffic.users.rate=15000000", shield});
+            QCOMPARE(errorOf([&] { requireWithinLimits(file.scenario.world(Side::After)); }), "no error");
+        }
+    }
+
     void aStormThatEndsIsNoRunaway() {
         // Its pace would pass the limit many times over, if it lasted.
         const ScenarioFile file = failingChain(

@@ -1,0 +1,68 @@
+#include "core/analysis/plain_words.h"
+
+#include "core/scenario/text.h"
+
+#include <fmt/format.h>
+
+namespace lab {
+
+std::string distinctLabelOf(const System& system, const Graph& graph, const Address& address) {
+    const Section section = address.setting->section();
+    if (section == Section::Call && std::ranges::count(graph.links, address.other, &Link::callee) > 1)
+        return fmt::format("{}, from {}", labelOf(address), address.name);
+    const auto incident = system.incidents.find(address.name);
+    if (section != Section::Incident || !address.is("latency") || incident == system.incidents.end())
+        return labelOf(address);
+    // People think of "shipping's latency in the incident", whatever the incident is called.
+    const std::string& service = incident->second.service;
+    const bool alone =
+        std::ranges::count(system.incidents, service, [](const auto& entry) { return entry.second.service; }) == 1;
+    return labelOf({address.setting, service}) + (alone ? "" : " " + address.name);
+}
+
+const std::string& victimOf(const Incident& incident) {
+    return incident.kind == IncidentKind::Surge ? incident.traffic : incident.service;
+}
+
+std::string symptomOf(const Incident& incident) {
+    switch (incident.kind) {
+    case IncidentKind::Slow:
+        return incident.latency.isNone() ? fmt::format("is {} × slower", formatNumber(incident.factor, 2))
+                                         : "takes " + describeDuration(incident.latency.typical());
+    case IncidentKind::Hang:
+        return "hangs";
+    case IncidentKind::Unreachable:
+        return "is unreachable";
+    case IncidentKind::Refused:
+        return "refuses calls";
+    case IncidentKind::Errors:
+        return "gives errors";
+    case IncidentKind::Trickle:
+        return "trickles replies";
+    case IncidentKind::LostReply:
+        return "loses replies";
+    case IncidentKind::Leak:
+        return "leaks threads";
+    case IncidentKind::Surge:
+        return fmt::format("surges {} ×", formatNumber(incident.factor, 2));
+    case IncidentKind::Flush:
+        break;
+    }
+    return "loses its cache";
+}
+
+std::string describeIncident(const Incident& incident) {
+    const bool partial =
+        incident.share < 1 && incident.kind != IncidentKind::Surge && incident.kind != IncidentKind::Flush;
+    return (incident.replica == unlimited ? "" : fmt::format("replica {} of ", incident.replica)) + victimOf(incident) +
+           " " + symptomOf(incident) +
+           (partial ? fmt::format(" on {} % of calls", formatPercent(100 * incident.share)) : "");
+}
+
+std::string_view plainNameOf(Outcome outcome) {
+    constexpr std::array<std::string_view, allOutcomes.size()> names{"served",    "degraded", "turned away",
+                                                                     "timed out", "failed",   "never answered"};
+    return names.at(static_cast<std::size_t>(outcome));
+}
+
+} // namespace lab

@@ -1,0 +1,232 @@
+#include "core/analysis/replay/narration.h"
+
+#include "core/analysis/plain_words.h"
+#include "core/scenario/text.h"
+
+#include <fmt/format.h>
+
+namespace lab {
+namespace {
+
+/// Reads the last few seconds of one world, and puts each thing that it finds into a clause.
+class StageReader {
+public:
+    StageReader(const Stage& stage, const Graph& graph, const Surroundings& around, Time now)
+        : stage_(stage), graph_(graph), around_(around), now_(now), recent_(stage.series, now),
+          pool_(graph.services[stage.series.focus.service]), traffic_(graph.traffics[stage.series.focus.traffic]),
+          threads_(times(stage.system.services.at(pool_).threads, stage.system.services.at(pool_).replicas)),
+          busy_(recent_.mean(stage.series.busyThreads())) {}
+
+    bool isFull() const { return threads_ != unlimited && busy_ >= 0.85 * static_cast<double>(threads_); }
+    bool isInTrouble() const {
+        return recent_.successRate() ? *recent_.successRate() < 99 : isFull() && stage_.pool.waiting > 0;
+    }
+    double successRate() const { return recent_.successRate().value_or(isInTrouble() ? 0 : 100); }
+
+    /// Why things are as they are.
+    std::string situation() const {
+        const std::string incident = openIncident();
+        const std::optional<std::size_t> holder = holderOfThreads();
+        if (!isFull() && incident.empty() && !isInTrouble())
+            return calm();
+        if (!isFull()) {
+            const std::string waits = holder && !incident.empty() && !around_.dependencyOver(*holder)->incidents.empty()
+                                          ? fmt::format(", and threads of {} wait on {}", pool_, calleeOf(*holder))
+                                          : "";
+            return incident.empty() ? fate()
+                                    : fmt::format("{}{}{} {}", incident, waits,
+                                                  isInTrouble() ? (waits.empty() ? ", and" : ";") : ", but", fate());
+        }
+        const bool fullPoolRejects = recent_.mean(stage_.series.turnedAway) > 0 && commonestLoss() == Outcome::Rejected;
+        const std::string result = (!isInTrouble() ? ", but " : fullPoolRejects ? ", so " : ", and ") + fate();
+        const auto following = [&](std::string sentence) {
+            if (incident.empty())
+                return sentence;
+            sentence[0] = static_cast<char>(std::toupper(sentence[0]));
+            return incident + ". " + sentence;
+        };
+        if (recent_.mean(stage_.series.leakedThreads) > busy_ / 2)
+            return following(fmt::format("threads that were never given back fill {}{}", pool_, result));
+        if (!holder)
+            return following(fmt::format("the {} of {} {} busy{}{}", threadsText(), pool_,
+                                         threads_ == 1 ? "is" : "are all", backlog(), result));
+        const auto& users = around_.dependencyOver(*holder)->traffics;
+        if (std::ranges::count(users, stage_.series.focus.traffic) > 0 || !isInTrouble())
+            return following(fmt::format("requests waiting on {} fill the {} of {}{}", calleeOf(*holder), threadsText(),
+                                         pool_, result));
+        return following(fmt::format("{} requests waiting on {} fill the {} of {}{}, though they never call {}",
+                                     users.size() == 1 ? "the " + graph_.traffics[users[0]] : "other",
+                                     calleeOf(*holder), threadsText(), pool_, result, calleeOf(*holder)));
+    }
+
+    /// "browse requests are served", "most browse requests are turned away".
+    std::string fate() const {
+        const std::string requests = traffic_ + " requests";
+        if (!recent_.successRate())
+            return isInTrouble() ? requests + " wait in the queue"
+                                 : fmt::format("no {} request has been answered lately", traffic_);
+        if (!isInTrouble()) {
+            const double degraded = recent_.percentOf({Outcome::Degraded}).value_or(0);
+            return isFull()         ? requests + " have been served so far"
+                   : degraded < 1   ? requests + " are served"
+                   : degraded <= 99 ? requests + " are served, some with a degraded answer"
+                                    : requests + " get a degraded answer";
+        }
+        const Outcome loss = commonestLoss();
+        const double share = recent_.percentOf({loss}).value_or(0);
+        return fmt::format("{} {} {}",
+                           share == 100 ? "all"
+                           : share > 50 ? "most"
+                                        : "some",
+                           requests,
+                           loss == Outcome::Rejected  ? "are turned away"
+                           : loss == Outcome::Timeout ? "time out"
+                           : loss == Outcome::Failed  ? "fail"
+                                                      : "are never answered");
+    }
+
+    /// The defence that is doing most at the pool, or nothing. One that is idle in `other` comes first.
+    std::string defenceAtWork(const StageReader& other) const {
+        std::pair<bool, double> most{false, 0};
+        std::string clause;
+        // Its own calls say more about the pool than its callers do.
+        for (const bool outgoing : {true, false})
+            for (const auto& entry : stage_.series.calls) {
+                const Link& link = graph_.links[entry.first];
+                const CallSeries& call = entry.second;
+                if ((link.caller == pool_) != outgoing ||
+                    (!outgoing && !clause.empty() && !around_.dependencies.empty()))
+                    continue;
+                const auto consider = [&](Curve CallSeries::* curve, const auto& say) {
+                    const std::pair weight(other.recent_.mean(other.stage_.series.call(entry.first).*curve) == 0,
+                                           recent_.mean(call.*curve));
+                    if (weight.second > 0 && weight > most) {
+                        most = weight;
+                        clause = say();
+                    }
+                };
+                consider(&CallSeries::timeouts, [&] { return givingUp(link, call); });
+                consider(&CallSeries::hedges,
+                         [&] { return fmt::format("a slow call to {} is raced by a second copy", link.callee); });
+                consider(&CallSeries::breakerRefusals,
+                         [&] { return fmt::format("an open breaker stops calls to {}", link.callee); });
+                consider(&CallSeries::bulkheadRefusals,
+                         [&] { return fmt::format("a bulkhead caps the calls waiting on {}", link.callee); });
+            }
+        return clause;
+    }
+
+    /// Calls keep the timeout that they began with.
+    bool hasCallsFromBeforeTheirLimit() const {
+        return std::ranges::any_of(stage_.pool.running, [&](const Occupant& occupant) {
+            const Wait& wait = occupant.wait;
+            return occupant.state == Occupant::State::Waiting && !wait.trickling && wait.connected != never &&
+                   wait.ends > now_ &&
+                   std::min(wait.ends, now_) - wait.connected >
+                       plus(stage_.system.policy(graph_.links[wait.link]).limit(), stage_.series.horizon / 200);
+        });
+    }
+
+    std::string openIncident() const {
+        std::vector<std::string> open;
+        for (const auto& [name, incident] : stage_.system.incidents)
+            if (incident.kind == IncidentKind::Flush
+                    ? TimeRange{incident.from, incident.from + recent_.period()}.contains(now_)
+                    : incident.window().contains(now_))
+                open.push_back(describeIncident(incident));
+        return open.size() > 2 ? fmt::format("{}, among {} incidents", open[0], open.size()) : listed(open);
+    }
+
+private:
+    const std::string& calleeOf(std::size_t link) const { return graph_.links[link].callee; }
+    std::string threadsText() const {
+        return threads_ == unlimited ? "threads" : threads_ == 1 ? "one thread" : formatCount(threads_) + " threads";
+    }
+
+    /// The wait is an average, which says so unless it is the limit itself.
+    std::string givingUp(const Link& link, const CallSeries& call) const {
+        const Time wait = toTime(1e9 * recent_.mean(call.secondsToTimeouts) / recent_.mean(call.timeouts));
+        const Time limit = stage_.system.policy(link).limit();
+        const bool isLimit = limit != never && std::abs(wait - limit) <= limit / 20;
+        return fmt::format("{} up on {} after {}",
+                           stage_.system.services.contains(link.caller) ? link.caller + " gives" : "clients give",
+                           link.callee,
+                           isLimit ? describeDuration(limit) : "about " + describeDuration(roundedDuration(wait, 1)));
+    }
+
+    Outcome commonestLoss() const {
+        return std::ranges::max({Outcome::Rejected, Outcome::Timeout, Outcome::Failed, Outcome::Stuck}, {},
+                                [&](Outcome outcome) { return recent_.rateOf(outcome); });
+    }
+
+    /// The dependency that most of the busy threads wait on.
+    std::optional<std::size_t> holderOfThreads() const {
+        const auto waitingOn = [&](const Surroundings::Dependency& each) {
+            return recent_.mean(stage_.series.call(each.link).waiting);
+        };
+        const auto most = std::ranges::max_element(around_.dependencies, {}, waitingOn);
+        return most != around_.dependencies.end() && waitingOn(*most) > busy_ / 2 ? std::optional(most->link)
+                                                                                  : std::nullopt;
+    }
+
+    std::string backlog() const {
+        const bool retried = std::ranges::any_of(around_.visitors, [&](const Surroundings::Visitor& visitor) {
+            return recent_.mean(stage_.series.call(visitor.link).retries) > 0;
+        });
+        return recent_.mean(stage_.series.queued) < 1 ? ""
+               : retried                              ? ", retries add to its queue"
+                                                      : ", others wait in its queue";
+    }
+
+    std::string calm() const {
+        std::vector<std::string> names;
+        for (const Surroundings::Visitor& visitor : around_.visitors)
+            names.push_back(graph_.traffics[visitor.traffic]);
+        const std::string who =
+            names.size() > 3 ? fmt::format("{} kinds of request", names.size()) : listed(names) + " requests";
+        if (names.empty())
+            return fmt::format("no request comes to {}", pool_);
+        return fmt::format("{} {} {} of {}. Each holds one until it is answered", who,
+                           names.size() > 1 ? "share the" : "use the", threadsText(), pool_);
+    }
+
+    const Stage& stage_;
+    const Graph& graph_;
+    const Surroundings& around_;
+    Time now_;
+    Recent recent_;
+    const std::string& pool_;
+    const std::string& traffic_;
+    std::int64_t threads_;
+    double busy_;
+};
+
+std::string contrast(const StageReader& before, const StageReader& after) {
+    const std::string defence = after.defenceAtWork(before);
+    if (after.hasCallsFromBeforeTheirLimit())
+        return "calls that began before your change keep their old limit, and still hold their threads";
+    if (defence.empty())
+        return before.isFull() && !after.isFull() ? "threads are free, and " + after.fate()
+               : after.isFull()                   ? "the threads are all busy, and " + after.fate()
+                                                  : after.fate();
+    if (before.isFull() && !after.isFull())
+        return fmt::format("{}. Threads are free again, {} {}", defence, after.isInTrouble() ? "but" : "and",
+                           after.fate());
+    if (after.isFull())
+        return fmt::format("{}, but the threads {}fill up, {} {}", defence, before.isFull() ? "still " : "",
+                           after.isInTrouble() ? "and" : "though", after.fate());
+    const bool harmless = !before.isInTrouble() && after.openIncident().empty() && before.defenceAtWork(after).empty();
+    return fmt::format("{}{}, and {}", defence, harmless ? " though no incident is on" : "", after.fate());
+}
+
+} // namespace
+
+Narration narrate(const Stage& before, const Stage& after, const Graph& graph, const Surroundings& around, Time now) {
+    const StageReader first(before, graph, around, now);
+    const StageReader other(after, graph, around, now);
+    const bool same = before.system == after.system && first.successRate() == other.successRate();
+    return {first.situation() + ".", same ? "the same, since no setting differs yet." : contrast(first, other) + ".",
+            same && (first.isInTrouble() || first.isFull())};
+}
+
+} // namespace lab

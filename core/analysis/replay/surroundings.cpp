@@ -1,0 +1,95 @@
+#include "core/analysis/replay/surroundings.h"
+
+#include "core/analysis/worst_case.h"
+
+namespace lab {
+namespace {
+
+/// Marks the services that need this one, itself among them.
+std::vector<bool> thoseThatNeed(std::size_t service, const std::vector<std::vector<std::size_t>>& callers) {
+    std::vector<bool> needs(callers.size());
+    for (std::vector<std::size_t> next{service}; !next.empty();) {
+        const std::size_t callee = next.back();
+        next.pop_back();
+        if (!needs[callee])
+            next.insert(next.end(), callers[callee].begin(), callers[callee].end());
+        needs[callee] = true;
+    }
+    return needs;
+}
+
+void addIncidents(Surroundings& around, const System& system, const Graph& graph) {
+    std::vector<std::vector<std::size_t>> callers(graph.services.size());
+    for (const Link& link : graph.links)
+        if (system.services.contains(link.caller))
+            callers[graph.serviceIndex(link.callee)].push_back(graph.serviceIndex(link.caller));
+    for (const auto& [name, incident] : system.incidents) {
+        if (incident.kind == IncidentKind::Surge)
+            continue;
+        const std::vector<bool> needs = thoseThatNeed(graph.serviceIndex(incident.service), callers);
+        for (Surroundings::Dependency& dependency : around.dependencies)
+            if (needs[graph.serviceIndex(graph.links[dependency.link].callee)])
+                dependency.incidents.push_back(name);
+    }
+}
+
+} // namespace
+
+const Surroundings::Dependency* Surroundings::dependencyOver(std::size_t link) const {
+    const auto found = std::ranges::find(dependencies, link, &Dependency::link);
+    return found == dependencies.end() ? nullptr : &*found;
+}
+
+Surroundings surroundingsOf(const Scenario& scenario, const Graph& graph, std::size_t service) {
+    const std::string& pool = graph.services[service];
+    const System after = scenario.finalAfter();
+    Surroundings around;
+    const auto addOnce = [](std::vector<std::size_t>& list, std::size_t item) {
+        if (list.empty() || list.back() != item)
+            list.push_back(item);
+    };
+    std::map<std::size_t, std::size_t> placeOfLink;
+    for (std::size_t traffic = 0; traffic < graph.traffics.size(); ++traffic)
+        for (const System* system : {&scenario.system, &after}) {
+            const std::string& name = graph.traffics[traffic];
+            const std::map<Link, double> crossings = crossingsPerRequest(*system, name);
+            const auto into = std::ranges::find(
+                crossings, pool, [](const auto& entry) -> const std::string& { return entry.first.callee; });
+            if (into == crossings.end())
+                continue;
+            if (around.visitors.empty() || around.visitors.back().traffic != traffic)
+                around.visitors.push_back({traffic, graph.linkIndex(into->first)});
+            for (const std::string& callee : calleesOf(system->route(name, pool))) {
+                const std::size_t link = graph.linkIndex({pool, callee});
+                if (placeOfLink.emplace(link, around.dependencies.size()).second)
+                    around.dependencies.push_back({link});
+                addOnce(around.dependencies[placeOfLink[link]].traffics, traffic);
+            }
+        }
+    addIncidents(around, scenario.system, graph);
+    return around;
+}
+
+std::optional<Address> wallOf(const System& after, const Graph& graph, const Surroundings& around,
+                              const std::vector<Address>& preferred) {
+    std::vector<Link> links;
+    std::vector<Surroundings::Dependency> dependencies = around.dependencies;
+    std::ranges::stable_partition(dependencies, [](const auto& dependency) { return !dependency.incidents.empty(); });
+    for (const Surroundings::Dependency& dependency : dependencies)
+        if (!after.policy(graph.links[dependency.link]).deferred)
+            links.push_back(graph.links[dependency.link]);
+    if (links.empty())
+        for (const Surroundings::Visitor& visitor : around.visitors)
+            links.push_back(graph.links[visitor.link]);
+    for (const Address& address : preferred)
+        for (const Link& link : links)
+            if (address.name == link.caller &&
+                (address.is("deadline") ||
+                 (address.other == link.callee && (address.is("read_timeout") || address.is("total_timeout")))))
+                return address;
+    if (links.empty())
+        return std::nullopt;
+    return after.traffics.contains(links[0].caller) ? clientLimit(after, links[0].caller) : limitOf(after, links[0]);
+}
+
+} // namespace lab

@@ -1,0 +1,123 @@
+#include "core/analysis/effect.h"
+#include "core/analysis/plain_words.h"
+#include "core/analysis/replay/narration.h"
+#include "core/analysis/replay/replay.h"
+#include "core/analysis/summary.h"
+#include "core/engine/simulate.h"
+#include "core/scenario/reader.h"
+#include "core/scenario/text.h"
+#include "tests/support/scenarios.h"
+#include "tests/support/suite.h"
+#include "tests/support/window_driver.h"
+
+#include <set>
+
+using namespace lab;
+using namespace lab::test;
+
+class SummaryTest : public QObject {
+    Q_OBJECT
+
+    static Summary summarised(const Scenario& scenario) {
+        const Graph graph(scenario);
+        const Run before = simulate(scenario.world(Side::Before), graph);
+        const Run after = simulate(scenario.world(Side::After), graph);
+        return summaryOf(scenario, graph, before, after, naturalFocus(&before, scenario, graph), {});
+    }
+
+    static Narration narrated(const Scenario& scenario, Time now) {
+        const Graph graph(scenario);
+        const Run first = simulate(scenario.world(Side::Before), graph);
+        const Focus focus = naturalFocus(&first, scenario, graph);
+        struct Played {
+            System system;
+            std::shared_ptr<const TimeSeries> series;
+            Snapshot snapshot;
+        };
+        const auto play = [&](Side side) {
+            const Replay replay(scenario.world(side), graph, {{}, focus, scenario.system.duration}, nullptr);
+            return Played{scenario.world(side).at(now), replay.series(focus, scenario.system.duration, nullptr),
+                          replay.at(now)};
+        };
+        const Played before = play(Side::Before);
+        const Played after = play(Side::After);
+        return narrate({before.system, *before.series, before.snapshot.pools[focus.service]},
+                       {after.system, *after.series, after.snapshot.pools[focus.service]}, graph,
+                       surroundingsOf(scenario, graph, focus.service), now);
+    }
+
+private slots:
+    void mercadosSummaryIsTheModulesTable() {
+        const Summary summary = summarised(builtIn("mercado").scenario);
+        std::vector<std::string> labels;
+        std::ranges::transform(summary.results, std::back_inserter(labels), &Summary::Row::label);
+        QCOMPARE(labels, (std::vector<std::string>{"browse served", "browse turned away", "browse p99 latency",
+                                                   "Time with orders full", "Threads busy, of 8", "checkout"}));
+        QVERIFY(summary.results[0].before.figure < 60);
+        QCOMPARE(summary.results[0].after.figure, 100);
+        QCOMPARE(summary.results[5].after.detail, "timed out in 300 ms");
+        QVERIFY(1 + summary.results.size() + summary.conditions.size() <= 14);
+    }
+
+    void noSummaryNamesAKeyOrRepeatsALabel() {
+        for (const CatalogEntry& entry : catalog()) {
+            const Scenario scenario = builtIn(entry.name).scenario;
+            const Summary summary = summarised(scenario);
+            std::set<std::string> seen;
+            for (const auto* rows : {&summary.results, &summary.conditions})
+                for (const Summary::Row& row : *rows) {
+                    // A service's own name may have an underscore.
+                    std::string all = row.label + row.before.words + row.after.words;
+                    for (const auto& [name, service] : scenario.system.services)
+                        all = replaced(all, name, "");
+                    QVERIFY2(all.find('_') == std::string::npos, all.c_str());
+                    QVERIFY2(seen.insert(row.label).second || row.label == "Incident", row.label.c_str());
+                }
+        }
+    }
+
+    void theFirstSlidersBearOnTheIncidentAndDifferInName() {
+        const Scenario scenario = readScenario(contentsOf(LAB_SOURCE_DIR "/tests/data/marketplace.toml")).scenario;
+        const Graph graph(scenario);
+        const std::string struck = scenario.system.incidents.begin()->second.service;
+        const std::vector<Address> sliders = naturalSliders(scenario);
+        QCOMPARE(sliders.at(0).other, struck);
+        std::set<std::string> labels;
+        for (const Link& link : graph.links)
+            QVERIFY(labels.insert(distinctLabelOf(scenario.system, graph, addressOf(link, "read_timeout"))).second);
+    }
+
+    void harmIsListedOnlyWhereThereIsSome() {
+        const auto charges = [](const char* name) {
+            return std::ranges::count(summarised(builtIn(name).scenario).results, "Double charges or writes",
+                                      &Summary::Row::label);
+        };
+        QCOMPARE(charges("mercado"), 0);
+        QCOMPARE(charges("double-charge"), 1);
+    }
+
+    void theStoryFollowsTheRun() {
+        const Scenario live = builtIn("mercado-live").scenario;
+        LAB_CONTAINS(narrated(live, 3 * second).before, "share the 8 threads of orders");
+        const Narration struck = narrated(live, 30 * second);
+        LAB_CONTAINS(struck.before, "checkout requests waiting on shipping fill the 8 threads of orders, so ");
+        LAB_CONTAINS(struck.before, "browse requests are turned away, though they never call shipping");
+        QVERIFY(struck.isUnprotected);
+    }
+
+    void theStoryNamesTheDefenceThatIsNew_data() {
+        QTest::addColumn<QString>("defence");
+        QTest::newRow("mercado") << "orders gives up on shipping after 300 ms";
+        QTest::newRow("bulkhead") << "a bulkhead caps";
+        QTest::newRow("breaker") << "an open breaker";
+        QTest::newRow("hedge") << "a second copy";
+    }
+    void theStoryNamesTheDefenceThatIsNew() {
+        QFETCH(const QString, defence);
+        const Scenario scenario = builtIn(QTest::currentDataTag()).scenario;
+        LAB_CONTAINS(asQString(narrated(scenario, scenario.system.duration / 2).after), defence);
+    }
+};
+
+LAB_SUITE(SummaryTest);
+#include "summary_test.moc"

@@ -1,0 +1,230 @@
+// The inside of the pool: its queue, and a bar for each thread.
+
+#include "core/scenario/text.h"
+#include "ui/document/qt_text.h"
+#include "ui/figures/pool_picture.h"
+#include "ui/style/fitted_text.h"
+
+#include <cmath>
+
+namespace lab {
+
+ThreadLanes::Shape PoolPicture::laneShape(const Layout& at) const {
+    constexpr std::int64_t mostReplicasApart = 8;
+    constexpr double thinnestLane = 5;
+    constexpr std::int64_t thinnestBar = 4;
+    const auto pixels = static_cast<std::int64_t>(at.lanes.height());
+    const bool apart = service().replicas <= mostReplicasApart && service().threads != unlimited;
+    const std::int64_t groups = apart ? service().replicas : 1;
+    std::int64_t threads = times(service().threads, apart ? 1 : service().replicas);
+    if (threads == unlimited) {
+        // As many as either world ever needs, so that the two can be compared.
+        double most = 8;
+        for (const SideResults& side : results().sides)
+            most = std::max(most, 1.2 * std::ranges::max(side.series->busyThreads()));
+        threads = std::max(pool().busy, static_cast<std::int64_t>(std::ceil(most / 4)) * 4);
+    }
+    ThreadLanes::Shape shape{
+        static_cast<std::size_t>(groups),
+        static_cast<std::size_t>(std::clamp<std::int64_t>((pixels / groups - 2) / thinnestBar, 1, threads)), threads};
+    shape.sorted = at.lanes.height() / static_cast<double>(groups * threads) < thinnestLane ||
+                   pool().busy > std::ssize(pool().running);
+    for (const Surroundings::Dependency& dependency : results().surroundings.dependencies)
+        if (const std::int64_t room = system().policy(results().graph.links[dependency.link]).bulkhead;
+            room < threads && groups == 1 && (!shape.walledLink || dependency.link == wallLink())) {
+            shape.walledLink = dependency.link;
+            shape.walledLanes =
+                static_cast<std::size_t>(room) * shape.lanesPerGroup / static_cast<std::size_t>(threads);
+        }
+    return shape;
+}
+
+/// A bar is measured as its wall measures it: a read timeout starts only once connected.
+Time PoolPicture::lengthOf(const Occupant& occupant) const {
+    if (occupant.state == Occupant::State::Leaked)
+        return never;
+    if (isWallIncoming())
+        return now() - occupant.arrived;
+    if (occupant.state != Occupant::State::Waiting)
+        return occupant.state == Occupant::State::Working ? now() - occupant.started : 0;
+    return now() - (occupant.wait.connected != never && limitAddress()->is("read_timeout") ? occupant.wait.connected
+                                                                                           : occupant.wait.sent);
+}
+
+/// The longest first.
+QStringList PoolPicture::captionsOf(const Occupant& occupant) const {
+    const Wait& wait = occupant.wait;
+    if (occupant.state == Occupant::State::Leaked)
+        return {tr("leaked: never given back"), tr("leaked")};
+    if (occupant.abandoned && !moment_->secrets.incidents && occupant.state != Occupant::State::Waiting)
+        return {tr("working for a caller who has left"), tr("its caller has left"), tr("wasted")};
+    if (occupant.state != Occupant::State::Waiting)
+        return {occupant.state == Occupant::State::Working ? tr("working")
+                : isWallIncoming()                         ? tr("replying")
+                                                           : tr("between calls")};
+    const QString callee = toQt(results().graph.links[wait.link].callee);
+    if (wait.retry > 0)
+        return {tr("retry %1 of the call to %2").arg(wait.retry).arg(callee), tr("retry %1").arg(wait.retry)};
+    if (wait.connected == never && !moment_->secrets.incidents)
+        return {tr("connecting to %1").arg(callee), tr("connecting")};
+    if (wait.trickling && !moment_->secrets.incidents)
+        return {tr("each byte restarts the read timeout"), tr("reading a trickle"), tr("trickle")};
+    return {tr("waits on %1").arg(callee), callee};
+}
+
+void PoolPicture::paintBar(QPainter& painter, const Theme& theme, const QRectF& lane, const Occupant& occupant,
+                           const Track& along) {
+    const Time length = lengthOf(occupant);
+    const bool leaked = occupant.state == Occupant::State::Leaked;
+    const bool waiting = occupant.state == Occupant::State::Waiting;
+    const QRectF bar(lane.topLeft(), QPointF(std::max(lane.left() + 3, along.xOf(length)), lane.bottom()));
+    // Only the wall's own call is stopped by it, so any other is paler once it is past.
+    const bool passesBy = !isWallIncoming() && length > limit() && !(waiting && occupant.wait.link == wallLink());
+    const QColor colour =
+        leaked ? theme.faint : Theme::mix(theme.traffic(occupant.traffic), theme.paper, passesBy ? 0.5 : 0);
+    painter.fillRect(bar, colour);
+    if (!leaked && occupant.abandoned && !moment_->secrets.incidents)
+        painter.fillRect(bar, QBrush(Theme::mix(colour, theme.paper, 0.4), Qt::BDiagPattern));
+    bars_.push_back({lane, bar.right(), occupant.key});
+
+    // Something other than the wall will end this wait: a deadline, or the timeout that the call began with.
+    if (waiting && occupant.wait.timesOut && !moment_->secrets.future && !isWallIncoming())
+        if (const double x = along.xOf(length + occupant.wait.ends - now());
+            std::abs(x - lineX()) > 3 && x < lane.right() - 1)
+            painter.fillRect(QRectF(x - 1, lane.top(), 2, lane.height()), theme.ink);
+
+    if (lane.height() < 3)
+        return;
+    const QStringList captions = captionsOf(occupant);
+    tips.add(lane, tr("%1: %2%3.\nClick to see what happened")
+                       .arg(toQt(results().graph.traffics[occupant.traffic]), captions[0],
+                            leaked ? "" : ", " + durationText(length)));
+    if (lane.height() < painter.fontMetrics().height() - 2)
+        return;
+    // Words keep to one side of the wall.
+    QRectF inside = bar.adjusted(4, 0, -3, 0);
+    if (const double wall = lineX(); limit() != never && wall < inside.right())
+        inside = wall > inside.center().x() ? inside.adjusted(0, 0, wall - 4 - inside.right(), 0)
+                                            : inside.adjusted(wall + 5 - inside.left(), 0, 0, 0);
+    const bool written =
+        writeFitted(painter, inside, Qt::AlignLeft, captions + QStringList{""}, Theme::inkOn(colour)).width() > 0;
+    const bool unusual = occupant.state == Occupant::State::Pausing || (waiting && occupant.wait.retry > 0);
+    const double beyond = std::max(bar.right(), limit() == never ? 0 : lineX()) + 5;
+    if (!written && unusual)
+        writeFitted(painter, {QPointF(beyond, lane.top()), lane.bottomRight()}, Qt::AlignLeft, {captions.back(), ""},
+                    theme.faint);
+}
+
+void PoolPicture::paintThreads(QPainter& painter, const Theme& theme, const Layout& at) {
+    const ThreadLanes::Shape shape = laneShape(at);
+    const Track along = track();
+    const std::vector<const Occupant*> lanes =
+        lanes_.assign(pool(), shape, [this](const Occupant& occupant) { return lengthOf(occupant); });
+    const double groupGap = shape.groups > 1 ? 5 : 0;
+    const double groupPitch = (at.lanes.height() + groupGap) / static_cast<double>(shape.groups);
+    const double pitch = std::min(1.9 * at.line, (groupPitch - groupGap) / static_cast<double>(shape.lanesPerGroup));
+    const double gap = pitch >= 12 ? 3 : pitch >= 4 ? 1 : 0;
+    const auto boxOf = [&](std::size_t group, std::size_t first, std::size_t count) {
+        const double top =
+            at.lanes.top() + static_cast<double>(group) * groupPitch + static_cast<double>(first) * pitch;
+        return QRectF(QPointF(at.lanes.left(), std::round(top)),
+                      QPointF(at.lanes.right(), std::round(top + static_cast<double>(count) * pitch) - gap));
+    };
+    painter.setFont(fontFor(0.82));
+    for (std::size_t group = 0; group < shape.groups; ++group) {
+        const bool drawnApart = gap > 0 && service().threads != unlimited;
+        if (!drawnApart)
+            painter.fillRect(boxOf(group, 0, shape.lanesPerGroup), theme.paper);
+        for (std::size_t lane = 0; lane < shape.lanesPerGroup; ++lane) {
+            const QRectF box = boxOf(group, lane, 1);
+            if (drawnApart)
+                painter.fillRect(box, theme.paper);
+            if (const Occupant* occupant = lanes[group * shape.lanesPerGroup + lane])
+                paintBar(painter, theme, box, *occupant, along);
+        }
+        if (shape.groups > 1) {
+            const QRectF all = boxOf(group, 0, shape.lanesPerGroup);
+            painter.fillRect(QRectF(all.left() - 4, all.top(), 2, all.height()), theme.faint);
+            if (limit() != never || !isMovable())
+                writeFitted(painter, {all.right() + 1, all.top(), 16, all.height()}, Qt::AlignHCenter,
+                            {QString::number(group + 1)}, theme.faint);
+            tips.add(all, tr("Replica %1 of %2").arg(group + 1).arg(shape.groups));
+        }
+    }
+    if (shape.walledLanes > 0) {
+        const QRectF frame = boxOf(0, 0, shape.walledLanes).adjusted(-2, -1, 1, 1);
+        painter.setPen(QPen(theme.ink, 1.5));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRect(frame);
+        if (const double clear = limit() == never ? frame.center().x() : lineX();
+            pitch >= painter.fontMetrics().height() - 2)
+            writeFitted(painter, {QPointF(clear + 6, frame.top()), QPointF(frame.right() - 4, frame.top() + pitch)},
+                        Qt::AlignRight, {tr("bulkhead"), ""}, theme.ink);
+        tips.add(frame, tr("A bulkhead: the most threads that may wait on %1.")
+                            .arg(toQt(results().graph.links[*shape.walledLink].callee)));
+    }
+}
+
+/// A few places are drawn one by one, with the next to be served on top. More become a gauge.
+void PoolPicture::paintQueue(QPainter& painter, const Theme& theme, const Layout& at) {
+    const std::int64_t size = service().threads == unlimited ? 0 : times(service().queue, service().replicas);
+    const bool full = size > 0 && pool().waiting >= size;
+    painter.setFont(fontFor(0.82));
+    const QRectF heading(at.pool.left() + 2, at.queue.top() - at.line - 2, at.queue.width() + 8, at.line);
+    writeFitted(painter, heading, Qt::AlignHCenter, {tr("queue")}, full ? theme.bad : theme.faint);
+    if (size == 0 && pool().waiting == 0) {
+        writeFitted(painter, at.queue.adjusted(-2, 0, 3, 0), Qt::AlignHCenter, {tr("none")}, theme.faint);
+        return;
+    }
+    const std::int64_t places = std::max(size, pool().waiting);
+    const double columns = places > 12 ? 2 : 1;
+    const double rows = std::ceil(static_cast<double>(places) / columns);
+    if (const double pitch = std::min(1.9 * at.line, at.queue.height() / rows); pitch >= 9 && size != unlimited) {
+        const double side = std::min(pitch - (pitch >= 12 ? 3 : 1), at.queue.width() / columns - 2);
+        for (std::size_t place = 0; std::cmp_less(place, places); ++place) {
+            const double row = std::floor(static_cast<double>(place) / columns);
+            const double across = static_cast<double>(place) - row * columns - columns / 2;
+            const QRectF cell(std::round(at.queue.center().x() + across * (side + 2)),
+                              std::round(at.queue.top() + row * pitch), std::round(side), std::round(side));
+            painter.fillRect(cell, theme.paper);
+            if (place >= pool().queued.size())
+                continue;
+            const Occupant& occupant = pool().queued[place];
+            drawMarker(painter, cell.center(), theme.traffic(occupant.traffic), occupant.traffic, Outcome::Served,
+                       side / 7);
+            queued_.emplace_back(cell, occupant.key);
+            tips.add(cell, tr("%1: queued for %2.\nClick to see what happened")
+                               .arg(toQt(results().graph.traffics[occupant.traffic]),
+                                    durationText(now() - occupant.arrived)));
+        }
+        return;
+    }
+    double capacity = static_cast<double>(places);
+    if (size == unlimited) {
+        capacity = static_cast<double>(std::max<std::int64_t>(10, pool().waiting));
+        for (const SideResults& each : results().sides)
+            capacity =
+                each.series->queued.empty() ? capacity : std::max(capacity, std::ranges::max(each.series->queued));
+    }
+    const QRectF gauge = at.queue.adjusted(at.queue.width() / 5, 0, -at.queue.width() / 5, -at.line);
+    painter.fillRect(gauge, theme.paper);
+    std::map<std::size_t, double> shares;
+    for (const Occupant& occupant : pool().queued)
+        shares[occupant.traffic] +=
+            static_cast<double>(pool().waiting) / static_cast<double>(pool().queued.size()) / capacity;
+    for (double top = gauge.top(); const auto& [traffic, share] : shares) {
+        painter.fillRect(QRectF(gauge.left(), top, gauge.width(), std::max(1.0, share * gauge.height())),
+                         theme.traffic(traffic));
+        top += share * gauge.height();
+    }
+    if (!pool().queued.empty())
+        queued_.emplace_back(gauge, pool().queued.front().key);
+    const auto count = static_cast<double>(pool().waiting);
+    writeFitted(painter, {heading.left(), gauge.bottom(), heading.width(), at.line}, Qt::AlignHCenter,
+                {toQt(formatCount(pool().waiting)), toQt(formatNumber(count / 1000, 0)) + "k", ""},
+                full ? theme.bad : theme.ink);
+    tips.add(gauge, size == unlimited ? tr("%1 queued, with no limit").arg(pool().waiting)
+                                      : tr("%1 of %2 places taken").arg(pool().waiting).arg(size));
+}
+
+} // namespace lab
