@@ -32,7 +32,7 @@ Summary::Value fateOf(const TrafficTally& tally) {
     else if (lost == 0)
         fate.detail = "p99 " + describeDuration(tally.latencies.percentile(p99).value_or(0));
     else if (worst == Outcome::Timeout)
-        fate.detail = fmt::format("{} out in {}", tally.count(worst) == lost ? "timed" : "mostly timed",
+        fate.detail = fmt::format("{} out in about {}", tally.count(worst) == lost ? "timed" : "mostly timed",
                                   describeDuration(roundedDuration(
                                       toTime(tally.timeToTimeouts / static_cast<double>(tally.count(worst))), 2)));
     else

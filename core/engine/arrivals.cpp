@@ -130,7 +130,10 @@ void Simulation::answerUser(UserRequest& request, Outcome outcome) {
     request.outcome = outcome;
     recorder_.userAnswered(request, now_);
     Source& source = *request.source;
-    if (source.isUser() && --source.unanswered == 0)
+    if (!source.isUser())
+        return;
+    source.traffic->usersTurnedAway += outcome == Outcome::Rejected ? 1 : 0;
+    if (--source.unanswered == 0)
         think(source);
 }
 

@@ -128,6 +128,7 @@ struct TrafficState {
     RouteStep entry;
     std::uint16_t index = 0;
     std::int64_t sent = 0;
+    std::int64_t usersTurnedAway = 0;
     Time end = 0;
     Time rampFrom = 0;
     double surge = 1;

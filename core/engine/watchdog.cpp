@@ -5,7 +5,6 @@
 #include "core/scenario/stated_limits.h"
 #include "core/scenario/text.h"
 
-#include <cmath>
 #include <fmt/format.h>
 
 namespace lab::engine {
@@ -91,20 +90,17 @@ void Watchdog::checkRepeats(const Sight& sight) {
         refuse(sight.now, "was on course to pass", limits::attempts, "attempts, as its retries multiplied; lower them");
 }
 
-/// Users who hardly think, and are answered at once, spin. Only the end of an incident is likely to stop that.
+/// Users who hardly think, and are turned away at once, spin. The end of an incident may stop that.
 void Watchdog::checkUsers(const Sight& sight) const {
     for (const TrafficState& traffic : traffics_) {
-        const double seconds = inSeconds(sight.now - traffic.settings->start);
-        const auto sent = static_cast<double>(traffic.sent);
-        const auto atOnce = static_cast<double>(std::ssize(traffic.users) * traffic.settings->batch);
-        if (atOnce > 0 && sent > std::max(3.0 * stepsPerReview, 100 * atOnce) && seconds > 0 &&
-            sent > limits::requestsPerUserSecond * atOnce * seconds &&
-            sent / seconds * inSeconds(traffic.end - traffic.settings->start) > limits::attempts &&
+        const auto atOnce = static_cast<double>(traffic.users.size()) * static_cast<double>(traffic.settings->batch);
+        const double userSeconds = atOnce * inSeconds(sight.now - traffic.settings->start);
+        if (traffic.usersTurnedAway > limits::freeRepeats &&
+            static_cast<double>(traffic.usersTurnedAway) > limits::refusalsPerUserSecond * userSeconds &&
             !anIncidentWillEnd(system_, sight.now))
-            refuse(sight.now, "was on course to pass", limits::attempts,
-                   fmt::format("attempts, as each user of {} asks {} times a second; lengthen their think time",
-                               graph_.traffics[traffic.index],
-                               formatCount(std::llround(roundedToDigits(sent / atOnce / seconds, 2)))));
+            refuse(sight.now, "passed", limits::refusalsPerUserSecond,
+                   fmt::format("rejections a second for each user of {}; lengthen their think time",
+                               graph_.traffics[traffic.index]));
     }
 }
 
@@ -112,7 +108,11 @@ void Watchdog::checkUsers(const Sight& sight) const {
 void Watchdog::checkPace(const Sight& sight) const {
     constexpr double margin = 1.05;
     const std::uint64_t steps = std::ranges::max(stepsOfStretch_);
-    if (steps < 4 * stepsPerReview)
+    // A leak keeps changing the system, so its pace so far says nothing of the rest.
+    const bool leaking = std::ranges::any_of(system_.incidents, [&](const auto& entry) {
+        return entry.second.kind == IncidentKind::Leak && entry.second.window().contains(sight.now);
+    });
+    if (steps < 4 * stepsPerReview || leaking)
         return;
     double healthySoFar = 0;
     double healthyToCome = 0;

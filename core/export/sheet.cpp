@@ -22,6 +22,12 @@ Cell Cell::numberOrWord(const std::string& text) {
     return cell;
 }
 
+Cell Cell::phrase(const std::string& text) {
+    Cell cell = numberOrWord(text);
+    cell.hasFigures = !cell.isNumber;
+    return cell;
+}
+
 Sheet sheetOf(const Comparison& table, int decimals) {
     Sheet sheet{{"subject", "metric", "unit", "before", "after", "change"}};
     if (table.seeds > 0)
@@ -52,10 +58,11 @@ Sheet sheetOf(const Summary& summary) {
             const auto cellOf = [](const Summary::Value& value) {
                 if (value.words.empty())
                     return Cell::number(value.figure);
-                return value.detail.empty() ? Cell::numberOrWord(value.words) : Cell(value.words + ", " + value.detail);
+                return Cell::phrase(value.detail.empty() ? value.words : value.words + ", " + value.detail);
             };
-            sheet.rows.push_back({capitalised(row.unit.empty() ? row.label : row.label + " (" + row.unit + ")"),
-                                  cellOf(row.before), cellOf(row.after)});
+            sheet.rows.push_back(
+                {Cell::phrase(capitalised(row.unit.empty() ? row.label : row.label + " (" + row.unit + ")")),
+                 cellOf(row.before), cellOf(row.after)});
         }
     return sheet;
 }

@@ -8,6 +8,7 @@ namespace lab {
 struct Cell {
     std::string text{};
     bool isNumber = false;
+    bool hasFigures = false; ///< Among its words, and they take the decimal mark too.
 
     Cell() = default;
     Cell(std::string words) : text(std::move(words)) {}
@@ -18,6 +19,7 @@ struct Cell {
     static Cell figure(const Metric& metric, Metric::Figure figure, int decimals = 3);
     /// A setting's cell, which holds a number or a word such as "none".
     static Cell numberOrWord(const std::string& text);
+    static Cell phrase(const std::string& text);
 };
 
 /// Any table on its way out of the program.

@@ -5,6 +5,7 @@
 #include <csv.h>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 namespace lab {
 namespace {
@@ -34,11 +35,12 @@ std::string inertText(const std::string& text) {
     return (formula || numberOrDate || word == "true" || word == "false" ? "'" : "") + withoutInnerFormulas(text);
 }
 
-std::string fieldOf(const Cell& cell, DecimalMark mark) {
+std::string fieldOf(const Cell& cell, DecimalMark mark, char separator) {
     if (cell.isNumber)
         return textOf(cell, mark);
-    std::string text = inertText(cell.text);
-    if (text.find_first_of(",;\"\t\r\n") == std::string::npos)
+    std::string text = inertText(textOf(cell, mark));
+    // What is pasted may land in plain text, where needless quotes would show.
+    if (text.find_first_of(separator == '\t' ? "\"\t\r\n" : ",;\"\t\r\n") == std::string::npos)
         return text;
     std::string quoted(2 * text.size() + 2, '\0');
     quoted.resize(csv_write(quoted.data(), quoted.size(), text.data(), text.size()));
@@ -49,7 +51,7 @@ std::string separated(const Sheet& sheet, DecimalMark mark, char separator, std:
     std::string text;
     const auto addLine = [&](const auto& cells) {
         for (const auto& cell : cells)
-            text.append(fieldOf(cell, mark)).push_back(separator);
+            text.append(fieldOf(cell, mark, separator)).push_back(separator);
         text.replace(text.size() - 1, 1, newline);
     };
     addLine(sheet.header);
@@ -65,6 +67,16 @@ std::size_t widthOf(const std::string& text) {
 } // namespace
 
 std::string textOf(const Cell& cell, DecimalMark mark) {
+    if (cell.hasFigures) {
+        std::string text;
+        for (const auto& letters : std::views::split(cell.text, ' ')) {
+            Cell word(std::string(letters.begin(), letters.end()));
+            word.isNumber = word.text.find_first_not_of("0123456789.") == std::string::npos &&
+                            std::ranges::count(word.text, '.') == 1;
+            text += (text.empty() ? "" : " ") + textOf(word, mark);
+        }
+        return text;
+    }
     const std::size_t point = cell.isNumber ? cell.text.find('.') : std::string::npos;
     if (point == std::string::npos)
         return cell.text;

@@ -23,8 +23,8 @@ inline constexpr std::size_t cacheEntries = 4'000'000;
 /// Retries and hedges may add this many attempts freely. Past it they may multiply a run's attempts only so far.
 inline constexpr std::int64_t freeRepeats = 10'000'000;
 inline constexpr std::int64_t amplification = 1'000;
-/// For each user of a closed loop that is on course to pass the limit on attempts.
-inline constexpr std::int64_t requestsPerUserSecond = 500;
+/// On average, for a closed loop that has been turned away `freeRepeats` times.
+inline constexpr std::int64_t refusalsPerUserSecond = 100;
 inline constexpr std::size_t sweepRuns = 100'000;
 inline constexpr std::size_t sweepFigures = 2'500'000;
 inline constexpr std::size_t latencyFileBytes = 2'000'000'000;

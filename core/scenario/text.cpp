@@ -124,7 +124,8 @@ double roundedPercent(double percent, int decimals) {
         const double rounded = std::round(percent * scale) / scale;
         const double toNearerEnd = std::min(std::abs(rounded), std::abs(100 - rounded));
         const bool isTarget = toNearerEnd <= 10 && std::abs(toNearerEnd - roundedToDigits(toNearerEnd, 1)) < hair;
-        if (!isTarget || std::abs(rounded - percent) < hair || decimals >= mostPercentDecimals)
+        const bool flatters = toNearerEnd < std::min(std::abs(percent), std::abs(100 - percent)) - hair;
+        if (!isTarget || !flatters || decimals >= mostPercentDecimals)
             return rounded;
     }
 }

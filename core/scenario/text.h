@@ -25,7 +25,7 @@ std::optional<double> parseNumber(std::string_view text);
 double parseTypedNumber(std::string_view text);
 /// Without trailing zeros or an exponent.
 std::string formatNumber(double number, int decimals = 3);
-/// Rounds a percentage, with more decimals wherever it would land on a target that it does not meet exactly: a round
+/// Rounds a percentage, with more decimals wherever it would land on a target that it misses: a round
 /// figure near either end, such as 95, 99.9 or 0.05. So 99.87 stays 99.87, and 99.9996 is never 100.
 double roundedPercent(double percent, int decimals);
 /// That as text, without the sign.

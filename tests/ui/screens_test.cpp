@@ -1,10 +1,12 @@
 #include "tests/support/label_check.h"
+#include "tests/support/scenarios.h"
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
 #include "ui/map/map_scene.h"
 #include "ui/style/theme.h"
 
 #include <QtWidgets>
+#include <fmt/format.h>
 
 using namespace lab;
 using namespace lab::test;
@@ -66,6 +68,21 @@ private slots:
                     QVERIFY2(!node.box.adjusted(1, 1, -1, -1).contains(edge.at(step / 200.0)), name.c_str());
             }
         }
+    }
+
+    void inAFanEachArrowCarriesItsOwnLabel() {
+        std::string text = "duration = \"1s\"\ntraffic.t = { to = \"a\", rate = 1 }\nservice.a.calls = "
+                           "[\"b\"]\nservice.z.latency = \"1ms\"\n"
+                           "service.b.calls = [\"c0\", \"c1\", \"c2\", \"c3\", \"c4\", \"c5\"]\n";
+        for (int callee = 0; callee < 6; ++callee)
+            text += fmt::format("service.c{0}.calls = [\"z\"]\ncall.b.c{0}.read_timeout = \"1s\"\n", callee);
+        MapScene map;
+        map.arrange(scenarioOf(text).scenario, {});
+        for (const MapScene::Edge& edge : map.edges())
+            if (edge.link.caller == "b") {
+                QVERIFY(!edge.label.isNull());
+                QVERIFY(std::abs(edge.label.center().y() - map.node(edge.link.callee)->box.center().y()) < 15);
+            }
     }
 
     void theCheckFindsWhatItLooksFor() {

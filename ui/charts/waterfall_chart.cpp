@@ -74,14 +74,16 @@ void WaterfallChart::resizeEvent(QResizeEvent* /*event*/) {
     setMinimumHeight(heightNeeded());
 }
 
+/// The axis and the key take a row each.
+int WaterfallChart::rowCount() const {
+    std::size_t rows = 2;
+    for (const std::optional<Waterfall>& waterfall : sides_)
+        rows += waterfall ? waterfall->rows.size() : 0;
+    return static_cast<int>(rows);
+}
+
 int WaterfallChart::heightNeeded() const {
-    int height = 2 * rowHeight() + 4;
-    for (std::size_t side = 0; side < 2; ++side) {
-        const std::optional<Waterfall>& waterfall = sides_.at(side);
-        height +=
-            headingHeight(side, width()) + (waterfall ? static_cast<int>(waterfall->rows.size()) * rowHeight() : 0);
-    }
-    return height;
+    return headingHeight(0, width()) + headingHeight(1, width()) + rowCount() * leastRowHeight() + 4;
 }
 
 int WaterfallChart::labelWidth() const {
@@ -96,7 +98,7 @@ int WaterfallChart::xOf(Time time) const {
 void WaterfallChart::paintKey(QPainter& painter, const Theme& theme, int top) const {
     int x = margin;
     const auto add = [&](const QString& name, const QColor& colour, bool wasted) {
-        fillBar(painter, {x, top + 4, 14, rowHeight() - 8}, colour, wasted, theme);
+        fillBar(painter, {x, top + rowHeight() / 2 - 7, 14, 14}, colour, wasted, theme);
         painter.setPen(theme.faint);
         painter.drawText(QRect(x + 18, top, 400, rowHeight()), Qt::AlignVCenter, name);
         x += 30 + painter.fontMetrics().horizontalAdvance(name);
@@ -166,6 +168,7 @@ void WaterfallChart::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.fillRect(rect(), theme.paper);
     tips_.clear();
+    rowHeight_ = leastRowHeight() + std::clamp((height() - heightNeeded()) / rowCount(), 0, leastRowHeight());
     int top = 0;
     for (std::size_t side = 0; side < 2; ++side) {
         painter.setFont(scaledFont(font(), 1, true));

@@ -26,7 +26,9 @@ private:
     QString headingOf(std::size_t side) const;
     int headingHeight(std::size_t side, int width) const;
     int heightNeeded() const;
-    int rowHeight() const { return fontMetrics().height() + 7; }
+    int leastRowHeight() const { return fontMetrics().height() + 7; }
+    int rowHeight() const { return rowHeight_; }
+    int rowCount() const;
     int labelWidth() const;
     int xOf(Time time) const;
     void paintKey(QPainter& painter, const Theme& theme, int top) const;
@@ -34,6 +36,7 @@ private:
 
     std::array<std::optional<Waterfall>, 2> sides_;
     Time end_ = 1;
+    int rowHeight_ = 0; ///< As last painted. Rows grow into the room that there is.
     Tips tips_;
 };
 

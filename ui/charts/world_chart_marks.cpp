@@ -61,7 +61,7 @@ void WorldCharts::paintTitle(QCPPainter& painter, Side side, Row row) const {
     const QRect outer = columnOf(side).rect(row)->outerRect();
     const QString traffic = toQt(results_->traffic());
     const QStringList titles{tr("Threads in use at %1").arg(toQt(results_->pool())),
-                             detail_ == Detail::Plain ? tr("How long %1 takes").arg(traffic)
+                             detail_ == Detail::Plain ? tr("How long %1 requests take").arg(traffic)
                                                       : tr("How long each request takes"),
                              tr("What becomes of %1, each second").arg(traffic)};
     QRectF line(outer.left() + 8, outer.top() + 2, outer.width() - 18, fontMetrics().height());

@@ -66,6 +66,7 @@ ControlPanel::ControlPanel(Session& session)
     connect(&session, &Session::selectionChanged, this, &ControlPanel::refresh);
     connect(&session.course, &Course::locksChanged, this, &ControlPanel::refresh);
     connect(&session.runner, &Runner::resultsChanged, this, &ControlPanel::refreshCue);
+    connect(&session.runner, &Runner::resultsChanged, this, &ControlPanel::refreshStripKey);
     connect(&session.playback, &Playback::moved, this, &ControlPanel::refreshCue);
     connect(&session.document, &Document::opened, this, [this] {
         cueSpent_ = false;
@@ -103,9 +104,7 @@ void ControlPanel::refresh() {
     healthy_->setVisible(!session_.course.hidesFuture());
     restart_->setVisible(!lesson || session_.course.drill() == Course::Drill::Running);
     refreshFirstControls();
-    stripKey_->setVisible(
-        !session_.course.hidesFuture() &&
-        std::ranges::any_of(session_.mainSliders(), [](const Address& each) { return each.setting->isScalar(); }));
+    refreshStripKey();
     refreshMore();
     refreshCue();
 }
@@ -171,6 +170,12 @@ void ControlPanel::refreshMore() {
 }
 
 /// Once, when After's pool first fills, it points at the timeout that would help.
+void ControlPanel::refreshStripKey() {
+    stripKey_->setVisible(strips_.areWanted() && std::ranges::any_of(session_.mainSliders(), [](const Address& each) {
+                              return each.setting->isScalar();
+                          }));
+}
+
 void ControlPanel::refreshCue() {
     const Results* results = session_.results();
     const auto controls = front_->findChildren<ScalarControl*>(Qt::FindDirectChildrenOnly);

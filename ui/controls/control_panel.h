@@ -23,6 +23,7 @@ private:
     void refreshMore();
     void showEvent(QShowEvent* event) override;
     void refreshCue();
+    void refreshStripKey();
     void offerSliderMenu(QPoint position);
 
     Session& session_;

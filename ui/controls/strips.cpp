@@ -43,9 +43,16 @@ void Strips::setShown(bool shown) {
     update();
 }
 
-void Strips::update() {
+bool Strips::areWanted() const {
     // Each strip is some sixty runs. Past this size they would keep the machine busy for minutes.
     constexpr std::size_t mostAttempts = 300'000;
+    const Results* results = session_.results();
+    return shown_ && !session_.course.isBlind() && !session_.course.hidesFuture() &&
+           (!results || (results->of(Side::After).replay->isWhole() &&
+                         results->of(Side::After).replay->attemptsKept() < mostAttempts));
+}
+
+void Strips::update() {
     struct Job {
         QPointer<ScalarControl> control;
         Address address;
@@ -54,9 +61,7 @@ void Strips::update() {
     const Results* results = session_.results();
     if (!results || !session_.runner.isCurrent())
         return;
-    const bool wanted = shown_ && !session_.course.isBlind() && !session_.course.hidesFuture() &&
-                        results->of(Side::After).replay->isWhole() &&
-                        results->of(Side::After).replay->attemptsKept() < mostAttempts;
+    const bool wanted = areWanted();
     std::vector<Job> jobs;
     for (ScalarControl* control : panel_->findChildren<ScalarControl*>()) {
         const Address& address = control->address();

@@ -14,6 +14,7 @@ public:
     Strips(Session& session, QWidget* panel);
 
     void setShown(bool shown);
+    bool areWanted() const;
     /// Call when the panel has gained controls.
     void schedule() { delay_.start(); }
     bool isBusy() const { return delay_.isActive() || task_.isBusy(); }

@@ -7,6 +7,30 @@
 
 namespace lab {
 
+namespace {
+
+/// A traffic that is not watched, and its share served. A timeout's price is usually paid there.
+std::optional<std::pair<std::size_t, double>> worstOtherIn(const Moment& moment, Side side) {
+    const Results& results = *moment.results;
+    std::optional<std::pair<std::size_t, double>> worst;
+    if (!moment.isOver()) {
+        const Recent recent = moment.recent(side);
+        if (const std::optional<std::size_t> traffic = recent.worstOtherTraffic())
+            worst = {*traffic, 100 - recent.percentLost(*traffic)};
+        return worst;
+    }
+    for (std::size_t traffic = 0; traffic < results.graph.traffics.size(); ++traffic) {
+        const double served = probeOf(results.graph, results.graph.traffics[traffic], "success_rate")
+                                  .read(results.of(side).run())
+                                  .value_or(100);
+        if (traffic != results.focus.traffic && served < (worst ? worst->second : 99))
+            worst = {traffic, served};
+    }
+    return worst;
+}
+
+} // namespace
+
 Headline::Headline(Side side) : side_(side) {
     setAccessibleName(side == Side::Before ? tr("Before") : tr("After"));
     setAttribute(Qt::WA_OpaquePaintEvent);
@@ -26,6 +50,7 @@ void Headline::present(const Moment& moment) {
                   ? tr("so far")
                   : tr("in the last %1")
                         .arg(clockText(roundedDuration(recent.period(), recent.period() < 10 * second ? 1 : 2)));
+    const std::optional<std::pair<std::size_t, double>> other = worstOtherIn(moment, side_);
     if (moment.isOver()) {
         const lab::Run& run = results.of(side_).run();
         rate = probeOf(results.graph, results.traffic(), "success_rate").read(run);
@@ -46,9 +71,14 @@ void Headline::present(const Moment& moment) {
                     : tr("No %1 lately").arg(traffic);
     if (!rate && !waits && recent.isStart())
         text_ = tr("No %1 yet").arg(traffic);
-    degraded_ = degraded >= 0.5 ? tr("%1 % degraded").arg(percent(degraded)) : QString();
+    QStringList cautions;
+    if (degraded >= 0.5)
+        cautions << tr("%1 % degraded").arg(percent(degraded));
+    if (other)
+        cautions << tr("%1: %2 % served").arg(toQt(results.graph.traffics[other->first]), percent(other->second));
+    cautions_ = cautions;
     rate_ = waits ? 0 : rate;
-    if (const QString all = text_ + ", " + (degraded_.isEmpty() ? "" : degraded_ + ", ") + period_;
+    if (const QString all = text_ + ", " + (cautions + QStringList{period_}).join(", ");
         all != accessibleDescription()) {
         setAccessibleDescription(all);
         update();
@@ -64,8 +94,11 @@ void Headline::paintEvent(QPaintEvent* /*event*/) {
     painter.setFont(scaledFont(font(), 1, true));
     upper.setLeft(writeFitted(painter, upper, Qt::AlignLeft, {accessibleName()}, theme.ink).right());
     painter.setFont(font());
-    upper.setRight(writeFitted(painter, upper, Qt::AlignRight, {degraded_}, theme.warning).left() +
-                   (degraded_.isEmpty() ? upper.width() : -8));
+    if (!cautions_.isEmpty())
+        upper.setRight(writeFitted(painter, upper.adjusted(8, 0, 0, 0), Qt::AlignRight,
+                                   {cautions_.join(", "), cautions_[0]}, theme.warning)
+                           .left() -
+                       8);
     writeFitted(painter, upper, Qt::AlignLeft,
                 side_ == Side::Before
                     ? QStringList{tr(": the system as it is"), ""}

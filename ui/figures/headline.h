@@ -24,7 +24,7 @@ private:
     Side side_;
     QString text_;
     QString period_;
-    QString degraded_;
+    QStringList cautions_;
     std::optional<double> rate_;
 };
 

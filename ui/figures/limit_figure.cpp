@@ -93,6 +93,7 @@ void LimitFigure::mousePressEvent(QMouseEvent* event) {
         return;
     if (isOnLine(event->position()) && isMovable()) {
         held_ = true;
+        setFocus(Qt::MouseFocusReason);
         grabOffset_ = event->position().x() - lineX();
         session_->beginDrag();
         update();

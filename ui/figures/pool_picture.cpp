@@ -159,6 +159,11 @@ void PoolPicture::paintWall(QPainter& painter, const Theme& theme, const Layout&
     const QString time = durationText(limit());
     QStringList texts{tr("gives up on %1 at %2").arg(toQt(link.callee), time), tr("gives up at %1").arg(time),
                       tr("limit %1").arg(time), time};
+    // Among several dependencies, only the broken one goes without saying.
+    if (results().surroundings.dependencies.size() > 1 &&
+        std::ranges::count(system().incidents, link.callee, [](const auto& entry) { return entry.second.service; }) ==
+            0)
+        texts = {texts[0], tr("%1: %2").arg(toQt(link.callee), time), time};
     if (isWallIncoming())
         texts = {system().services.contains(link.caller) ? tr("%1 gives up at %2").arg(toQt(link.caller), time)
                                                          : tr("the client gives up at %1").arg(time),

@@ -24,7 +24,8 @@ void forEachNear(const std::vector<Time>& byBeat, Time beat, Time now, Time reac
 void PoolPicture::paintVisitors(QPainter& painter, const Theme& theme, const Layout& at) const {
     const Graph& graph = results().graph;
     std::vector<Surroundings::Visitor> visitors = results().surroundings.visitors;
-    const double room = at.pool.bottom() - at.pool.top() - 1.2 * at.line;
+    const double room =
+        at.pool.bottom() - at.pool.top() - (results().surroundings.callers.empty() ? 1.2 : 1.6) * at.line;
     const auto fitting = static_cast<std::size_t>(std::max(2.0, room / (1.25 * at.line)));
     const std::size_t leftOut = visitors.size() > fitting ? visitors.size() - fitting + 1 : 0;
     if (leftOut > 0)
@@ -68,11 +69,7 @@ void PoolPicture::paintVisitors(QPainter& painter, const Theme& theme, const Lay
         writeFitted(painter, {at.visitors.left(), top, at.visitors.width() - 2, at.line}, Qt::AlignLeft,
                     {tr("%1 more").arg(leftOut)}, theme.faint);
 
-    QStringList callers;
-    for (const Surroundings::Visitor& visitor : results().surroundings.visitors)
-        if (const std::string& caller = graph.links[visitor.link].caller;
-            system().services.contains(caller) && !callers.contains(toQt(caller)))
-            callers << toQt(caller);
+    const QStringList callers = toQt(results().surroundings.callers);
     if (!callers.isEmpty())
         writeFitted(painter, {at.visitors.left(), at.pool.bottom() - at.line, at.visitors.width() - 2, at.line},
                     Qt::AlignLeft,

@@ -85,13 +85,18 @@ void SummaryTable::paintEvent(QPaintEvent* /*event*/) {
         const QRectF room(0, top + 1, before.left() - 6, first);
         if (painter.fontMetrics().horizontalAdvance(label) > room.width())
             painter.setFont(scaledFont(font(), 0.82));
-        writeFitted(painter, room, Qt::AlignLeft, {label}, theme.ink);
+        // A label begins with a name, and its end says what the row is.
+        writeFitted(painter, room, Qt::AlignLeft,
+                    {label, painter.fontMetrics().elidedText(label, Qt::ElideMiddle, qFloor(room.width()) - 2)},
+                    theme.ink);
         painter.setFont(scaledFont(font(), 0.78));
         const QRectF below(0, top + first - 1, width(), height - first);
         writeFitted(painter, below.adjusted(0, 0, -column, 0), Qt::AlignRight, {toQt(row.before.detail)}, theme.faint);
         const QString detail = toQt(row.after.detail);
         writeFitted(painter, cell(Side::After, below.top(), below.height()), Qt::AlignRight,
-                    {detail, QString(detail).remove("mostly ").remove("worst: "), ""}, theme.faint);
+                    {detail, QString(detail).replace("about ", "~"),
+                     QString(detail).replace("in about ", "~").remove("mostly ").remove("worst: "), ""},
+                    theme.faint);
         tips_.add({0, top, static_cast<double>(width()), height},
                   label + "\n" + toQt(row.help) +
                       (isInWords(row)

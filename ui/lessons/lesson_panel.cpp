@@ -172,7 +172,6 @@ void LessonPanel::showProgress() {
     const Theme theme(palette());
     const bool done = progress->isDone() && !course.awaitsPrediction() && !course.hidesFuture();
     text_->setText(paragraphs(progress->text));
-    text_->setVisible(!projected_ || step.questions.empty());
     handIn_->setVisible(!projected_ && course.stepIndex() + 1 == course.lesson()->steps.size());
     for (const auto& [index, label] : prompts_)
         label->setText("<b>" + (step.questions[index].isPrediction ? tr("Predict: ") : QString()) +

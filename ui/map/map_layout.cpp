@@ -147,9 +147,9 @@ MapLayout::MapLayout(const Graph& graph) {
     constexpr double lanePitch = 9;
     Layers layers(graph);
     const auto count = static_cast<double>(layers.layers.size());
-    const bool narrow = count * (nodeWidth + 60) > usualRoom.width();
+    const double least = std::clamp((usualRoom.width() - (count - 1) * roomyGap) / count, 78.0, nodeWidth);
     const QFontMetricsF metrics(mapNameFont());
-    std::vector<double> widths(layers.layers.size(), narrow ? 78 : nodeWidth);
+    std::vector<double> widths(layers.layers.size(), std::floor(least));
     std::vector<double> heights(layers.layers.size());
     for (std::size_t place = 0; place < layers.places.size(); ++place) {
         const Place& each = layers.places[place];

@@ -9,6 +9,8 @@ namespace lab {
 
 namespace {
 
+constexpr double labelWidth = 100;
+
 void curveTo(QPolygonF& path, QPointF to) {
     constexpr int steps = 10;
     const QPointF from = path.back();
@@ -112,19 +114,37 @@ void MapScene::moveNode(const std::string& name, QPointF centre) {
     joinNodes();
 }
 
+/// Arrows bunch where they fan out or in. So one with a label runs straight at the end that it has to itself.
 void MapScene::joinNodes() {
     edges_.clear();
+    std::map<std::string, int> arrowsIn;
+    std::map<std::string, int> arrowsOut;
+    for (const Link& link : graph_.links) {
+        ++arrowsIn[link.callee];
+        ++arrowsOut[link.caller];
+    }
     for (std::size_t index = 0; const Link& link : graph_.links) {
         const QRectF& callee = nodes_.at(link.callee).box;
-        QPolygonF path{nodes_.at(link.caller).handle()};
+        const QPointF start = nodes_.at(link.caller).handle();
+        const QPointF end(callee.left(), callee.center().y());
+        const QPointF straight(labelWidth + 2, 0);
+        const bool roomy =
+            labelLines_[index] > 0 && automatic_.lanes[index].empty() && end.x() - start.x() >= labelWidth + 16;
+        const bool ownsEnd = roomy && arrowsIn[link.callee] == 1;
+        const bool ownsStart = roomy && !ownsEnd && arrowsOut[link.caller] == 1;
+        QPolygonF path{start};
+        if (ownsStart)
+            path << start + straight;
         for (const QLineF& lane : automatic_.lanes[index++])
             // A lane is of no use to a call whose ends have been moved past it.
             if (lane.x1() > path.back().x() && lane.x2() < callee.left()) {
                 curveTo(path, lane.p1());
                 path << lane.p2();
             }
-        curveTo(path, {callee.left(), callee.center().y()});
-        edges_.push_back({link, path});
+        curveTo(path, ownsEnd ? end - straight : end);
+        if (ownsEnd)
+            path << end;
+        edges_.push_back({link, path, {}, ownsEnd ? end - straight / 2 : ownsStart ? start + straight / 2 : QPointF()});
     }
 }
 
@@ -135,7 +155,9 @@ void MapScene::placeLabels() {
         return;
     for (std::size_t index = 0; index < edges_.size(); ++index) {
         Edge& edge = edges_[index];
-        const QSizeF size(100, 13.0 * labelLines_[index] + 2);
+        if (labelLines_[index] == 0)
+            continue;
+        const QSizeF size(labelWidth, 13.0 * labelLines_[index] + 2);
         const auto isFree = [&](const QRectF& box) {
             return std::ranges::none_of(
                        nodes_,
@@ -144,18 +166,29 @@ void MapScene::placeLabels() {
                        return &other != &edge && (other.label.intersects(box) || crosses(other.path, box));
                    });
         };
-        for (int aside = 0; aside < 15 && labelLines_[index] > 0 && edge.label.isNull(); ++aside)
-            for (const double along : {0.5, 0.6, 0.4, 0.72, 0.28, 0.85, 0.15}) {
-                QRectF box(QPointF(), size);
-                box.moveCenter(
-                    edge.at(along) +
-                    QPointF(0, aside == 0 ? 0 : (aside % 2 == 0 ? 1 : -1) * (size.height() / 2 + 5.0 * aside)));
-                if (isFree(box)) {
-                    edge.label = box;
-                    edge.anchor = edge.at(along);
-                    break;
-                }
+        // A label's line to its arrow must cross no other arrow, or it would be taken for that one's.
+        const auto leadsClearly = [&](QPointF from, QPointF to) {
+            const QRectF leader = QRectF(from, to).normalized().adjusted(-1, -1, 1, 1);
+            return std::ranges::none_of(edges_, [&](const Edge& other) {
+                return &other != &edge && (other.label.intersects(leader) || crosses(other.path, leader));
+            });
+        };
+        std::vector<std::pair<QPointF, double>> tries;
+        if (!edge.anchor.isNull())
+            tries = {{edge.anchor, -size.height() / 2 - 4}, {edge.anchor, 0}};
+        for (int aside = 0; aside < 15; ++aside)
+            for (const double along : {0.5, 0.6, 0.4, 0.72, 0.28, 0.85, 0.15})
+                tries.emplace_back(edge.at(along),
+                                   aside == 0 ? 0 : (aside % 2 == 0 ? 1 : -1) * (size.height() / 2 + 5.0 * aside));
+        for (const auto& [anchor, offset] : tries) {
+            QRectF box(QPointF(), size);
+            box.moveCenter(anchor + QPointF(0, offset));
+            if (isFree(box) && leadsClearly(anchor, box.center())) {
+                edge.label = box;
+                edge.anchor = anchor;
+                break;
             }
+        }
     }
 }
 

@@ -37,8 +37,8 @@ std::array<StoryLine::Sentence, 2> StoryLine::sentencesAt(const Moment& moment) 
     const auto stageOf = [&](Side side) {
         return Stage{*moment.of(side).system, *results.of(side).series, moment.pool(side)};
     };
-    const Narration told =
-        narrate(stageOf(Side::Before), stageOf(Side::After), results.graph, results.surroundings, moment.time);
+    const Narration told = narrate(results.scenario, session_.mainSliders(), stageOf(Side::Before),
+                                   stageOf(Side::After), results.graph, results.surroundings, moment.time);
     const QString when = moment.isRecap() ? tr(", at %1").arg(clockText(roundedDuration(moment.time, 3))) : QString();
     const bool invites = told.isUnprotected && !session_.course.lesson();
     return {Sentence{tr("Before%1:").arg(when), toQt(told.before)},

@@ -140,7 +140,9 @@ void ViewStack::applyLocks() {
 
 void ViewStack::countProblems() {
     const auto problems = std::ranges::count_if(session_.insights.findings(), &Finding::isProblem);
-    bar_->setTabText(indexOfTab("advice"), problems == 0 ? tr("Advice") : tr("Advice (%1)").arg(problems));
+    bar_->setTabText(indexOfTab("advice"), problems == 0    ? tr("Advice")
+                                           : problems > 999 ? tr("Advice (1k+)")
+                                                            : tr("Advice (%1)").arg(problems));
 }
 
 } // namespace lab

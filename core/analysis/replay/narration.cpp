@@ -8,6 +8,10 @@
 namespace lab {
 namespace {
 
+std::string_view amountOf(double percent) {
+    return percent == 100 ? "all" : percent > 50 ? "most" : "some";
+}
+
 /// Reads the last few seconds of one world, and puts each thing that it finds into a clause.
 class StageReader {
 public:
@@ -74,19 +78,15 @@ public:
         }
         const Outcome loss = commonestLoss();
         const double share = recent_.percentOf({loss}).value_or(0);
-        return fmt::format("{} {} {}",
-                           share == 100 ? "all"
-                           : share > 50 ? "most"
-                                        : "some",
-                           requests,
+        return fmt::format("{} {} {}", amountOf(share), requests,
                            loss == Outcome::Rejected  ? "are turned away"
                            : loss == Outcome::Timeout ? "time out"
                            : loss == Outcome::Failed  ? "fail"
                                                       : "are never answered");
     }
 
-    /// The defence that is doing most at the pool, or nothing. One that is idle in `other` comes first.
-    std::string defenceAtWork(const StageReader& other) const {
+    /// The defence that is doing most at the pool, of those that `other` has not got. Or nothing.
+    std::string defenceAtWork(const StageReader& other, bool deadlinesDiffer) const {
         std::pair<bool, double> most{false, 0};
         std::string clause;
         // Its own calls say more about the pool than its callers do.
@@ -97,23 +97,38 @@ public:
                 if ((link.caller == pool_) != outgoing ||
                     (!outgoing && !clause.empty() && !around_.dependencies.empty()))
                     continue;
-                const auto consider = [&](Curve CallSeries::* curve, const auto& say) {
+                const CallPolicy& own = stage_.system.policy(link);
+                const CallPolicy& theirs = other.stage_.system.policy(link);
+                const auto consider = [&](bool differs, Curve CallSeries::* curve, const auto& say) {
                     const std::pair weight(other.recent_.mean(other.stage_.series.call(entry.first).*curve) == 0,
                                            recent_.mean(call.*curve));
-                    if (weight.second > 0 && weight > most) {
+                    if (differs && weight.second > 0 && weight > most) {
                         most = weight;
                         clause = say();
                     }
                 };
-                consider(&CallSeries::timeouts, [&] { return givingUp(link, call); });
-                consider(&CallSeries::hedges,
+                consider(deadlinesDiffer || own.limit() != theirs.limit() ||
+                             own.connectTimeout != theirs.connectTimeout,
+                         &CallSeries::timeouts, [&] { return givingUp(link, call); });
+                consider(own.hedgeAfter != theirs.hedgeAfter, &CallSeries::hedges,
                          [&] { return fmt::format("a slow call to {} is raced by a second copy", link.callee); });
-                consider(&CallSeries::breakerRefusals,
+                consider(own != theirs, &CallSeries::breakerRefusals,
                          [&] { return fmt::format("an open breaker stops calls to {}", link.callee); });
-                consider(&CallSeries::bulkheadRefusals,
+                consider(own.bulkhead != theirs.bulkhead, &CallSeries::bulkheadRefusals,
                          [&] { return fmt::format("a bulkhead caps the calls waiting on {}", link.callee); });
             }
         return clause;
+    }
+
+    /// A further sentence, if another traffic is in trouble: the watched one's success is not the whole story.
+    std::string aside(const StageReader* before) const {
+        const std::optional<std::size_t> worst = recent_.worstOtherTraffic();
+        if (!worst || isInTrouble())
+            return "";
+        const double lost = recent_.percentLost(*worst);
+        const bool worse = before && lost > before->recent_.percentLost(*worst) + 5;
+        return fmt::format(" {} {} {} requests {}fail.", worse ? "The price:" : "But", amountOf(lost),
+                           graph_.traffics[*worst], before && !worse ? "still " : "");
     }
 
     /// Calls keep the timeout that they began with.
@@ -151,7 +166,8 @@ private:
         return fmt::format("{} up on {} after {}",
                            stage_.system.services.contains(link.caller) ? link.caller + " gives" : "clients give",
                            link.callee,
-                           isLimit ? describeDuration(limit) : "about " + describeDuration(roundedDuration(wait, 1)));
+                           isLimit ? describeDuration(limit)
+                                   : "about " + describeDuration(roundedDuration(wait, wait < second ? 1 : 2)));
     }
 
     Outcome commonestLoss() const {
@@ -201,31 +217,76 @@ private:
     double busy_;
 };
 
-std::string contrast(const StageReader& before, const StageReader& after) {
-    const std::string defence = after.defenceAtWork(before);
+/// How After differs from Before at the playhead.
+struct Differences {
+    Differences(const Scenario& scenario, const std::vector<Address>& foremost, const System& before,
+                const System& after, const Graph& graph, Time now) {
+        std::vector<Address> changed;
+        std::ranges::transform(scenario.after, std::back_inserter(changed), &Override::address);
+        for (const Change& change : scenario.changes) {
+            std::ranges::transform(change.sets, std::back_inserter(changed), &Override::address);
+            if (!change.restart.empty() && change.at <= now)
+                restarted = change.restart;
+        }
+        std::ranges::stable_sort(changed, {}, [&](const Address& each) { return std::ranges::find(foremost, each); });
+        for (const Address& address : changed) {
+            if (address.setting->isWorld() || valueAt(before, address) == valueAt(after, address))
+                continue;
+            inDeadlines = inDeadlines || address.is("deadline") || address.is("budget") || address.is("reserve");
+            if (names.size() > mostNamed)
+                continue;
+            if (std::string name = distinctLabelOf(after, graph, address); std::ranges::count(names, name) == 0)
+                names.push_back(std::move(name));
+        }
+    }
+
+    /// Says what differs, and leaves open which part of it does the work.
+    std::string inWords() const {
+        if (names.empty())
+            return restarted.empty() ? "with the same settings by now" : "since the restart of " + restarted;
+        return names.size() > mostNamed
+                   ? fmt::format("with your changes to {}, {} and more", names[0], names[1])
+                   : fmt::format("with your change{} to {}", names.size() > 1 ? "s" : "", listed(names));
+    }
+
+    static constexpr std::size_t mostNamed = 2;
+    std::vector<std::string> names; ///< One more than are named, at most.
+    bool inDeadlines = false;
+    std::string restarted;
+};
+
+std::string contrast(const StageReader& before, const StageReader& after, const Differences& differences) {
+    const std::string defence = after.defenceAtWork(before, differences.inDeadlines);
     if (after.hasCallsFromBeforeTheirLimit())
         return "calls that began before your change keep their old limit, and still hold their threads";
+    const char* link = after.isInTrouble() == after.isFull() ? "and" : "but";
     if (defence.empty())
-        return before.isFull() && !after.isFull() ? "threads are free, and " + after.fate()
-               : after.isFull()                   ? "the threads are all busy, and " + after.fate()
-                                                  : after.fate();
+        return differences.inWords() + ", " +
+               (after.isFull()    ? fmt::format("the threads are all busy, {} ", link)
+                : before.isFull() ? fmt::format("threads are free, {} ", link)
+                                  : "") +
+               after.fate();
     if (before.isFull() && !after.isFull())
-        return fmt::format("{}. Threads are free again, {} {}", defence, after.isInTrouble() ? "but" : "and",
-                           after.fate());
+        return fmt::format("{}. Threads are free again, {} {}", defence, link, after.fate());
     if (after.isFull())
         return fmt::format("{}, but the threads {}fill up, {} {}", defence, before.isFull() ? "still " : "",
                            after.isInTrouble() ? "and" : "though", after.fate());
-    const bool harmless = !before.isInTrouble() && after.openIncident().empty() && before.defenceAtWork(after).empty();
+    const bool harmless = !before.isInTrouble() && after.openIncident().empty();
     return fmt::format("{}{}, and {}", defence, harmless ? " though no incident is on" : "", after.fate());
 }
 
 } // namespace
 
-Narration narrate(const Stage& before, const Stage& after, const Graph& graph, const Surroundings& around, Time now) {
+Narration narrate(const Scenario& scenario, const std::vector<Address>& foremost, const Stage& before,
+                  const Stage& after, const Graph& graph, const Surroundings& around, Time now) {
     const StageReader first(before, graph, around, now);
     const StageReader other(after, graph, around, now);
-    const bool same = before.system == after.system && first.successRate() == other.successRate();
-    return {first.situation() + ".", same ? "the same, since no setting differs yet." : contrast(first, other) + ".",
+    const Differences differences(scenario, foremost, before.system, after.system, graph, now);
+    const bool same =
+        differences.names.empty() && differences.restarted.empty() && first.successRate() == other.successRate();
+    return {first.situation() + "." + first.aside(nullptr),
+            same ? "the same, since no setting differs yet."
+                 : contrast(first, other, differences) + "." + other.aside(&first),
             same && (first.isInTrouble() || first.isFull())};
 }
 

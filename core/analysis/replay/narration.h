@@ -21,6 +21,8 @@ struct Narration {
     bool isUnprotected = false; ///< Before is in trouble, and After is still the same system.
 };
 
-Narration narrate(const Stage& before, const Stage& after, const Graph& graph, const Surroundings& around, Time now);
+/// Where it has to name the settings that differ, it begins with those in `foremost`.
+Narration narrate(const Scenario& scenario, const std::vector<Address>& foremost, const Stage& before,
+                  const Stage& after, const Graph& graph, const Surroundings& around, Time now);
 
 } // namespace lab

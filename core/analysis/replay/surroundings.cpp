@@ -66,6 +66,9 @@ Surroundings surroundingsOf(const Scenario& scenario, const Graph& graph, std::s
                 addOnce(around.dependencies[placeOfLink[link]].traffics, traffic);
             }
         }
+    for (const Link& link : graph.links)
+        if (link.callee == pool && after.services.contains(link.caller))
+            around.callers.push_back(link.caller);
     addIncidents(around, scenario.system, graph);
     return around;
 }

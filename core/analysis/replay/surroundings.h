@@ -18,6 +18,7 @@ struct Surroundings {
     };
 
     std::vector<Visitor> visitors;
+    std::vector<std::string> callers; ///< The services that bring the visitors.
     std::vector<Dependency> dependencies;
 
     const Dependency* dependencyOver(std::size_t link) const;

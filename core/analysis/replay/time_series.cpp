@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 namespace lab {
 
@@ -49,6 +50,19 @@ std::optional<double> Recent::percentOf(std::initializer_list<Outcome> outcomes)
     return all > 0 ? std::optional(100 * (part / all)) : std::nullopt;
 }
 
+double Recent::percentLost(std::size_t traffic) const {
+    const double answers = mean(series_->answerRates[traffic]);
+    return answers > 0 ? 100 * (mean(series_->lossRates[traffic]) / answers) : 0;
+}
+
+std::optional<std::size_t> Recent::worstOtherTraffic() const {
+    std::optional<std::size_t> worst;
+    for (std::size_t traffic = 0; traffic < series_->answerRates.size(); ++traffic)
+        if (traffic != series_->focus.traffic && percentLost(traffic) > (worst ? percentLost(*worst) : 1))
+            worst = traffic;
+    return worst;
+}
+
 Time worstTimeOf(const TimeSeries& series, const System& system) {
     const Curve busy = series.busyThreads();
     const Time slice = std::max<Time>(1, series.horizon / static_cast<Time>(TimeSeries::slices));
@@ -84,20 +98,35 @@ Steps stepsOf(const World& world, const Address& address) {
 Focus naturalFocus(const Run* before, const Scenario& scenario, const Graph& graph) {
     const System& system = scenario.system;
     Focus focus;
+    const auto isStruck = [&](const std::string& service) {
+        return std::ranges::any_of(system.incidents,
+                                   [&](const auto& entry) { return entry.second.service == service; });
+    };
+    std::vector<std::vector<std::string>> reached;
+    std::set<std::string> servingBystanders;
+    for (std::size_t traffic = 0; traffic < graph.traffics.size(); ++traffic) {
+        reached.push_back(servicesReached(system, graph.traffics[traffic]));
+        const bool hurt =
+            before && 100 * before->traffics[traffic].successes() < 99 * before->traffics[traffic].offered();
+        if (hurt && std::ranges::none_of(reached.back(), isStruck))
+            servingBystanders.insert(reached.back().begin(), reached.back().end());
+    }
+    // A timeout frees the threads of a caller, and that matters most where the innocent wait for them too.
     const auto pressure = [&](std::size_t service) {
-        const bool isEntry = std::ranges::any_of(
-            system.traffics, [&](const auto& entry) { return entry.second.to == graph.services[service]; });
-        return std::tuple(hasPool(scenario, graph.services[service]), before ? before->services[service].fullTime : 0,
-                          isEntry);
+        const std::string& name = graph.services[service];
+        const double full = before ? before->services[service].fullTime : 0;
+        const bool isEntry =
+            std::ranges::any_of(system.traffics, [&](const auto& entry) { return entry.second.to == name; });
+        const bool fills = before && 100 * full > static_cast<double>(before->measuredTime);
+        return std::tuple(hasPool(scenario, name), fills && servingBystanders.contains(name), fills && !isStruck(name),
+                          full, isEntry);
     };
     for (std::size_t service = 1; service < graph.services.size(); ++service)
         if (pressure(service) > pressure(focus.service))
             focus.service = service;
     const auto interest = [&](std::size_t traffic) {
-        const std::vector<std::string> reached = servicesReached(system, graph.traffics[traffic]);
-        const bool bystander = std::ranges::none_of(
-            system.incidents, [&](const auto& entry) { return std::ranges::count(reached, entry.second.service) > 0; });
-        return std::tuple(std::ranges::count(reached, graph.services[focus.service]), bystander,
+        return std::tuple(std::ranges::count(reached[traffic], graph.services[focus.service]),
+                          std::ranges::none_of(reached[traffic], isStruck),
                           before ? static_cast<double>(before->traffics[traffic].offered())
                                  : system.traffics.at(graph.traffics[traffic]).requestRate());
     };

@@ -59,6 +59,8 @@ struct TimeSeries {
     std::vector<Arrivals> arrivals; ///< By traffic.
 
     std::vector<Dot> dots;
+    std::vector<Curve> answerRates; ///< By traffic.
+    std::vector<Curve> lossRates;
 
     // The watched traffic.
     Curve rollingP50; ///< Of its successes. NaN where there were none.
@@ -85,6 +87,10 @@ public:
     double rateOf(Outcome outcome) const { return mean(series_->outcomeRates.at(static_cast<std::size_t>(outcome))); }
     /// Of the watched traffic's answers. Nothing if it had none.
     std::optional<double> percentOf(std::initializer_list<Outcome> outcomes) const;
+    /// Of any traffic's answers.
+    double percentLost(std::size_t traffic) const;
+    /// The traffic besides the watched one that loses the largest share, if any loses enough to mention.
+    std::optional<std::size_t> worstOtherTraffic() const;
     std::optional<double> successRate() const { return percentOf({Outcome::Served, Outcome::Degraded}); }
 
 private:

@@ -94,6 +94,8 @@ TimeSeriesBuilder::TimeSeriesBuilder(const World& world, const Graph& graph, Foc
     series_.horizon = horizon;
     series_.outcomeRates.fill(Curve(TimeSeries::slices));
     series_.beat = std::max(100 * millisecond, horizon / 3000);
+    series_.answerRates.resize(graph.traffics.size());
+    series_.lossRates.resize(graph.traffics.size());
     series_.arrivals.resize(graph.traffics.size());
     calls_.resize(graph.links.size());
     waiting_.resize(graph.links.size());
@@ -159,12 +161,15 @@ void TimeSeriesBuilder::addStay(const Span& span) {
 
 void TimeSeriesBuilder::requestEnded(const RequestRecord& request) {
     addDot(request);
+    const Time ended = request.answered == never ? request.arrived : request.answered;
+    addToRate(series_.answerRates[request.traffic], ended);
+    if (!succeeded(request.outcome))
+        addToRate(series_.lossRates[request.traffic], ended);
     if (request.traffic != focus_.traffic)
         return;
     ++requests_;
     addToRate(series_.requestRate, request.arrived);
-    addToRate(series_.outcomeRates.at(static_cast<std::size_t>(request.outcome)),
-              request.answered == never ? request.arrived : request.answered);
+    addToRate(series_.outcomeRates.at(static_cast<std::size_t>(request.outcome)), ended);
     if (succeeded(request.outcome) && request.answered <= series_.horizon)
         latencies_[sliceOf(request.answered, series_.horizon, percentileSlices)].add(request.answered -
                                                                                      request.arrived);

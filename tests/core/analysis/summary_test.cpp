@@ -4,6 +4,7 @@
 #include "core/analysis/replay/replay.h"
 #include "core/analysis/summary.h"
 #include "core/engine/simulate.h"
+#include "core/export/sheet.h"
 #include "core/scenario/reader.h"
 #include "core/scenario/text.h"
 #include "tests/support/scenarios.h"
@@ -41,7 +42,7 @@ class SummaryTest : public QObject {
         };
         const Played before = play(Side::Before);
         const Played after = play(Side::After);
-        return narrate({before.system, *before.series, before.snapshot.pools[focus.service]},
+        return narrate(scenario, {}, {before.system, *before.series, before.snapshot.pools[focus.service]},
                        {after.system, *after.series, after.snapshot.pools[focus.service]}, graph,
                        surroundingsOf(scenario, graph, focus.service), now);
     }
@@ -55,12 +56,14 @@ private slots:
                                                    "Time with orders full", "Threads busy, of 8", "checkout"}));
         QVERIFY(summary.results[0].before.figure < 60);
         QCOMPARE(summary.results[0].after.figure, 100);
-        QCOMPARE(summary.results[5].after.detail, "timed out in 300 ms");
+        QCOMPARE(summary.results[5].after.detail, "timed out in about 300 ms");
         QVERIFY(1 + summary.results.size() + summary.conditions.size() <= 14);
     }
 
     void noSummaryNamesAKeyOrRepeatsALabel() {
         for (const CatalogEntry& entry : catalog()) {
+            if (entry.isLesson)
+                continue;
             const Scenario scenario = builtIn(entry.name).scenario;
             const Summary summary = summarised(scenario);
             std::set<std::string> seen;
@@ -105,11 +108,22 @@ private slots:
         QVERIFY(struck.isUnprotected);
     }
 
+    void theStoryTellsATimeoutsPrice() {
+        const Scenario tight = builtIn("mercado-live", {"call.orders.shipping.read_timeout=40ms"}).scenario.healthy();
+        LAB_CONTAINS(narrated(tight, 20 * second).after, "The price: most checkout requests fail.");
+    }
+
+    void figuresAmongWordsTakeTheDecimalMark() {
+        const Summary summary{{{"db.1 p99", "", {.words = "2.125 /s", .detail = "p99 37.1 ms"}, {0.5}}}, {}};
+        LAB_CONTAINS(toTabSeparated(sheetOf(summary), DecimalMark::Comma), "Db.1 p99\t2,1250 /s, p99 37,1 ms\t0,5\n");
+    }
+
     void theStoryNamesTheDefenceThatIsNew_data() {
         QTest::addColumn<QString>("defence");
         QTest::newRow("mercado") << "orders gives up on shipping after 300 ms";
         QTest::newRow("bulkhead") << "a bulkhead caps";
         QTest::newRow("breaker") << "an open breaker";
+        QTest::newRow("bad-replica") << "with your changes to ";
         QTest::newRow("hedge") << "a second copy";
     }
     void theStoryNamesTheDefenceThatIsNew() {

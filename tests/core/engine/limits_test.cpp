@@ -75,7 +75,17 @@ private slots:
         const ScenarioFile file = twoTiers(
             R"(change = [{ at = "1s", set.service.db.latency = "50ms" }])",
             {"traffic.users.think=1us", "traffic.users.users=50", "service.api.threads=1", "service.api.queue=0"});
-        LAB_CONTAINS(refusalOf(file, 5'000'000), "lengthen their think time");
+        LAB_CONTAINS(refusalOf(file, 12'000'000), "lengthen their think time");
+    }
+
+    void usersWhoAreServedQuicklyAndThenSlowedAreNotRefused() {
+        const ScenarioFile file = scenarioOf(R"(duration = "10min"
+            traffic.t = { to = "a", users = 500, think = "100us" }
+            service.a = { latency = "1ms" }
+            incident.s = { service = "a", kind = "slow", latency = "3s", from = "12s" })");
+        LAB_BETWEEN(
+            static_cast<double>(simulate(file.scenario.world(Side::After), Graph(file.scenario)).traffics[0].offered()),
+            5e6, 6e6);
     }
 
     void callsThatMayNeverBeMadeAreNotHeldAgainstAFile() {

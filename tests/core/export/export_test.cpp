@@ -51,8 +51,10 @@ private slots:
         for (const DecimalMark mark : {DecimalMark::Point, DecimalMark::Comma})
             for (const std::string& text : {toCsv(sheet, mark), toTabSeparated(sheet, mark)}) {
                 QVERIFY2(!asQString(text).contains(formula), text.c_str());
-                LAB_CONTAINS(text, "\"a - b = c; d\"");
+                LAB_CONTAINS(text, "a - b = c; d");
             }
+        LAB_CONTAINS(toCsv(sheet), "\"a - b = c; d\"");
+        LAB_CONTAINS(toTabSeparated(sheet), "\na - b = c; d\n");
     }
 
     void noFigurePassesForThousands() {
@@ -66,6 +68,8 @@ private slots:
     void roundingNeverTurnsAMissIntoAPass() {
         for (const auto& [percent, text] : {std::pair(99.87, "99.87"),
                                             {99.8996, "99.8996"},
+                                            {99.401, "99.4"},
+
                                             {98.96, "98.96"},
                                             {99.99996, "99.99996"},
                                             {0.0412, "0.041"},
