@@ -3,6 +3,7 @@
 #include "core/scenario/text.h"
 
 #include <fmt/format.h>
+#include <set>
 
 namespace lab {
 
@@ -11,13 +12,19 @@ std::string distinctLabelOf(const System& system, const Graph& graph, const Addr
     if (section == Section::Call && std::ranges::count(graph.links, address.other, &Link::callee) > 1)
         return fmt::format("{}, from {}", labelOf(address), address.name);
     const auto incident = system.incidents.find(address.name);
-    if (section != Section::Incident || !address.is("latency") || incident == system.incidents.end())
+    if (section != Section::Incident || incident == system.incidents.end())
         return labelOf(address);
     // People think of "shipping's latency in the incident", whatever the incident is called.
-    const std::string& service = incident->second.service;
+    const std::string& service = victimOf(incident->second);
     const bool alone =
-        std::ranges::count(system.incidents, service, [](const auto& entry) { return entry.second.service; }) == 1;
-    return labelOf({address.setting, service}) + (alone ? "" : " " + address.name);
+        std::ranges::count(system.incidents, service, [](const auto& entry) { return victimOf(entry.second); }) == 1;
+    const std::string which = alone ? "" : " " + address.name;
+    if (address.is("factor"))
+        return fmt::format("{} {} factor{}", service,
+                           incident->second.kind == IncidentKind::Surge ? "surge" : "slowdown", which);
+    if (address.is("share"))
+        return fmt::format("share of {} calls hit{}", service, which);
+    return address.is("latency") ? labelOf({address.setting, service}) + which : labelOf(address);
 }
 
 const std::string& victimOf(const Incident& incident) {
@@ -57,6 +64,23 @@ std::string describeIncident(const Incident& incident) {
     return (incident.replica == unlimited ? "" : fmt::format("replica {} of ", incident.replica)) + victimOf(incident) +
            " " + symptomOf(incident) +
            (partial ? fmt::format(" on {} % of calls", formatPercent(100 * incident.share)) : "");
+}
+
+std::vector<Incident> phasesOf(const Scenario& scenario, const std::string& incident) {
+    std::set<Time> times;
+    for (const Change& change : scenario.changes)
+        for (const Override& set : change.sets)
+            if (set.address.setting->section() == Section::Incident && set.address.name == incident)
+                times.insert(change.at);
+    std::vector<Incident> phases{scenario.system.incidents.at(incident)};
+    for (const Time time : times) {
+        Incident next = scenario.world(Side::Before).at(time).incidents.at(incident);
+        next.from = std::max(next.from, time);
+        phases.back().until = std::min(phases.back().until, time);
+        phases.push_back(std::move(next));
+    }
+    std::erase_if(phases, [](const Incident& phase) { return phase.until <= phase.from; });
+    return phases;
 }
 
 std::string_view plainNameOf(Outcome outcome) {

@@ -16,6 +16,9 @@ std::string symptomOf(const Incident& incident);
 /// The two together: "shipping takes 3 s", "replica 2 of api hangs on 10 % of calls".
 std::string describeIncident(const Incident& incident);
 
+/// An incident as it is in each part of its window, since timed changes can alter it.
+std::vector<Incident> phasesOf(const Scenario& scenario, const std::string& incident);
+
 /// As a label puts it: "turned away".
 std::string_view plainNameOf(Outcome outcome);
 

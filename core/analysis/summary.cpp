@@ -4,6 +4,7 @@
 #include "core/scenario/text.h"
 #include "core/scenario/value_text.h"
 
+#include <cmath>
 #include <fmt/format.h>
 
 namespace lab {
@@ -48,7 +49,7 @@ public:
     void addWatchedTraffic(const std::string& traffic) {
         add(traffic, "success_rate", traffic + " served", "%");
         add(traffic, "rejected", traffic + " turned away", "requests");
-        add(traffic, "p99", traffic + " p99 latency", "ms").help =
+        add(traffic, "p99", traffic + " p99 if served", "ms").help =
             "99 in 100 of the requests that were served took no longer than this.";
     }
 
@@ -59,7 +60,12 @@ public:
         const std::int64_t threads = capacityIn(scenario_.system);
         const bool sameSize = threads != unlimited && threads == capacityIn(scenario_.finalAfter());
         if (hasPool(scenario_, pool))
-            add(pool, "full_time", fmt::format("Time with {} full", pool), "%");
+            add(pool, "full_time",
+                std::max(scenario_.system.services.at(pool).replicas,
+                         scenario_.finalAfter().services.at(pool).replicas) > 1
+                    ? fmt::format("Time full, per {} replica", pool)
+                    : fmt::format("Time with {} full", pool),
+                "%");
         add(pool, "busy_avg",
             sameSize ? fmt::format("Threads busy, of {}", threads) : fmt::format("Threads busy at {}", pool),
             "average");
@@ -138,12 +144,15 @@ public:
         same("Seed", {static_cast<double>(system.seed)});
         same("Time covered",
              {.words = describeWindow({options.range.from, std::min(options.range.until, system.duration)})});
-        for (const auto& [name, incident] : system.incidents)
-            same("Incident", {.words = describeIncident(incident),
-                              .detail = incident.window() == TimeRange() ? "" : describeWindow(incident.window())});
+        for (const auto& entry : system.incidents)
+            for (const Incident& phase : phasesOf(scenario_, entry.first))
+                same("Incident", {.words = describeIncident(phase),
+                                  .detail = phase.window() == TimeRange() ? "" : describeWindow(phase.window())});
         if (options.healthy)
             same("Incident", {.words = "none: a healthy day"});
         for (const SettingChange& change : settingChangesOf(scenario_)) {
+            if (change.restart.empty() && change.address.setting->section() == Section::Incident)
+                continue; // Its phases have told it.
             const std::string when =
                 change.at == never
                     ? ""
@@ -178,6 +187,9 @@ private:
         const Probe probe = probeOf(graph_, subject, metric);
         const auto shown = [&](const Run& run) {
             const Metric::Figure figure = probe.read(run);
+            // Nobody sets a target for how long a pool is full, so it needs extra decimals only near none and all.
+            if (metric == "full_time" && figure >= 0.1 && figure <= 99.9)
+                return Metric::Figure(std::round(10 * figure.value_or(0)) / 10);
             // A time is given to the millisecond, unless it is too short for that.
             return probe.metric->rounded(figure, unit != "ms" ? 1 : figure >= 10 ? 0 : 2);
         };
@@ -206,10 +218,12 @@ private:
 } // namespace
 
 TimeRange usualRangeOf(const ScenarioFile& file) {
-    const std::vector<Change>& changes = file.scenario.changes;
-    const auto latest = std::find_if(changes.rbegin(), changes.rend(),
-                                     [&](const Change& change) { return change.at < file.scenario.system.duration; });
-    return latest == changes.rend() || !file.coursework.lesson.empty() ? TimeRange() : TimeRange{latest->at};
+
+    TimeRange range;
+    for (const Change& change : file.scenario.changes)
+        if (change.at < file.scenario.system.duration && file.coursework.lesson.empty())
+            range.from = change.at;
+    return range;
 }
 
 Summary summaryOf(const Scenario& scenario, const Graph& graph, const Run& before, const Run& after, Focus focus,

@@ -63,7 +63,7 @@ LAB_RARE void Recorder::breakerTurned(LinkState& link, Breaker::Turn turn, Time 
         openSpells_[link.index] = {link.index, now, now + link.plan->policy.breakerOpenFor};
 }
 
-void Recorder::requestStuck(const Attempt& attempt) {
+void Recorder::requestStuck(const Attempt& attempt) const {
     if (attempt.stage != Attempt::Stage::Leaked && attempt.watched)
         traceCallee(attempt, Outcome::Stuck, Finish::Unfinished, never);
     if (!attempt.holdsSlot())

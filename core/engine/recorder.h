@@ -72,7 +72,8 @@ public:
     /// A service's requests are the attempts sent to it, less these.
     static void neverArrived(const Attempt& attempt) { attempt.service->tally.requests -= attempt.counted ? 1 : 0; }
 
-    void requestFinished(const Attempt& attempt, Outcome outcome, Finish finish, Time now) {
+    void requestFinished(const Attempt& attempt, Outcome outcome, Finish finish, Time now) const {
+
         if (attempt.watched) [[unlikely]]
             traceCallee(attempt, outcome, finish, now);
         if (!attempt.counted) [[unlikely]]
@@ -87,7 +88,7 @@ public:
     }
 
     /// It is queued or holds a slot, and nothing will ever end it.
-    void requestStuck(const Attempt& attempt);
+    void requestStuck(const Attempt& attempt) const;
 
     void slotReleased(const Attempt& attempt, Time now) const {
         attempt.service->tally.busyTime += measuredPart(attempt.started, now);

@@ -8,23 +8,24 @@ namespace lab::engine {
 Simulation::Simulation(const World& world, const Graph& graph, const RunOptions& options, SupervisedRun& supervised)
     : graph_(graph), stopsAtBacklog_(options.stopsAtBacklog), system_(world.system),
       recorder_(options, world.system.duration), traffics_(graph.traffics.size()), services_(graph.services.size()),
-      links_(graph.links.size()), watchdog_(system_, graph, traffics_, links_, supervised) {
+      links_(graph.links.size()), watchdog_(system_, graph, traffics_, services_, links_, supervised) {
     planAll(world);
 }
 
 Run Simulation::run() {
     // Any duration can be added to a clock below this without overflow.
     constexpr Time endOfTime = Time{1} << 62U;
-    bool settingsChanged = false;
     for (const Moment& moment : moments_) {
-        watchdog_.beginStretch({now_, moment.at}, std::exchange(settingsChanged, moment.change != nullptr));
+        const auto change =
+            std::ranges::find_if(moments_, [&](const Moment& each) { return each.change && &each >= &moment; });
+        watchdog_.beginStretch({now_, moment.at}, change == moments_.end() ? never : change->at);
         runUntil(moment.at);
         now_ = moment.at;
         reach(moment);
         // A moment can move every alarm, and count no step.
         keepHouse();
     }
-    watchdog_.beginStretch({now_, endOfTime}, settingsChanged);
+    watchdog_.beginStretch({now_, endOfTime}, never);
     runUntil(endOfTime);
     if (queue_.next().alarm != never)
         throw InputError("the run would go on past the limit of 146 simulated years");

@@ -25,12 +25,12 @@ bool anIncidentWillEnd(const System& system, Time now) {
 
 } // namespace
 
-void Watchdog::beginStretch(TimeRange stretch, bool settingsChanged) {
+void Watchdog::beginStretch(TimeRange stretch, Time nextChange) {
     stretch_ = stretch;
     stepsOfStretch_ = {};
     sentBeforeStretch_.resize(traffics_.size());
     std::ranges::transform(traffics_, sentBeforeStretch_.begin(), &TrafficState::sent);
-    if (settingsChanged)
+    if (std::exchange(nextChange_, nextChange) <= stretch.from)
         perRequest_.clear();
 }
 
@@ -63,6 +63,8 @@ void Watchdog::check(const Sight& sight) {
             perRequest_.push_back({attemptsPerRequest(system_, traffic), mostAttemptsPerRequest(system_, traffic)});
     checkRepeats(sight);
     checkUsers(sight);
+    if (aStockIsRunningOut(sight))
+        beginStretch({sight.now, stretch_.until}, nextChange_);
     checkPace(sight);
 }
 
@@ -104,22 +106,71 @@ void Watchdog::checkUsers(const Sight& sight) const {
     }
 }
 
-/// Carries the pace of this stretch on to its end. Nothing is assumed of what follows, since a storm may end there.
+/// Keys not yet cached, retry tokens and threads not yet leaked. When one is gone, the pace may be quite another.
+bool Watchdog::aStockIsRunningOut(const Sight& sight) {
+    std::vector<double> stocks;
+    for (const LinkState& link : links_) {
+        const CallPolicy& policy = link.plan->policy;
+        stocks.push_back(policy.hasCache() ? static_cast<double>(policy.cacheKeys - std::ssize(link.cache)) : 0);
+        stocks.push_back(policy.retryTokens == unlimited ? 0 : link.retryBudget.tokensLeft(policy));
+    }
+    for (const ServiceState& service : services_) {
+        const std::int64_t threads = service.plan->settings.threads;
+        double unleaked = 0;
+        for (const Pool& pool : service.pools)
+            unleaked += threads == unlimited ? 0 : static_cast<double>(threads - pool.leaked);
+        stocks.push_back(unleaked);
+    }
+    const double reviewsLeft = static_cast<double>(limits::attempts - sight.steps) / stepsPerReview;
+    // One that hovers about a level is not running out, so only a new low counts.
+    lowestStocks_.resize(stocks.size());
+    bool runningOut = false;
+    for (std::size_t index = 0; index < stocks.size(); ++index) {
+        const double lowest = lowestStocks_[index].value_or(stocks[index]);
+        runningOut = runningOut || (stocks[index] < lowest && stocks[index] < (lowest - stocks[index]) * reviewsLeft);
+        lowestStocks_[index] = std::min(lowest, stocks[index]);
+    }
+    return runningOut;
+}
+
+/// The rest of this stretch. If no incident is on, also the later gaps between incidents, as far as the next timed
+/// change or incident that can leave a mark on the system.
+std::vector<TimeRange> Watchdog::timeAtThisPace(Time now) const {
+    std::vector<TimeRange> windows;
+    Time end = nextChange_;
+    for (const auto& [name, incident] : system_.incidents) {
+        if (incident.window().contains(now))
+            return {{now, stretch_.until}};
+        if (incident.from > now)
+            windows.push_back(incident.window());
+        if (incident.from > now && (incident.kind == IncidentKind::Leak || incident.kind == IncidentKind::Hang ||
+                                    incident.kind == IncidentKind::LostReply))
+            end = std::min(end, incident.from);
+    }
+    std::ranges::sort(windows, {}, &TimeRange::from);
+    std::vector<TimeRange> gaps;
+    Time from = now;
+    for (const TimeRange window : windows) {
+        gaps.push_back({from, std::min(window.from, end)});
+        from = std::max(from, window.until);
+    }
+    gaps.push_back({from, end});
+    return gaps;
+}
+
 void Watchdog::checkPace(const Sight& sight) const {
     constexpr double margin = 1.05;
     const std::uint64_t steps = std::ranges::max(stepsOfStretch_);
-    // A leak keeps changing the system, so its pace so far says nothing of the rest.
-    const bool leaking = std::ranges::any_of(system_.incidents, [&](const auto& entry) {
-        return entry.second.kind == IncidentKind::Leak && entry.second.window().contains(sight.now);
-    });
-    if (steps < 4 * stepsPerReview || leaking)
+    if (steps < 4 * stepsPerReview)
         return;
+    const std::vector<TimeRange> ahead = timeAtThisPace(sight.now);
     double healthySoFar = 0;
     double healthyToCome = 0;
     for (const TrafficState& traffic : traffics_) {
         const double each = perRequest_[traffic.index].healthy;
         healthySoFar += each * static_cast<double>(traffic.sent - sentBeforeStretch_[traffic.index]);
-        healthyToCome += each * requestsToCome(traffic, sight.now);
+        for (const TimeRange range : ahead)
+            healthyToCome += each * requestsIn(range, traffic, sight.now);
     }
     if (static_cast<double>(sight.steps) + static_cast<double>(steps) / healthySoFar * healthyToCome >
         margin * limits::attempts)
@@ -127,20 +178,22 @@ void Watchdog::checkPace(const Sight& sight) const {
                "attempts; shorten it, or lower its traffic or retries");
 }
 
-double Watchdog::requestsToCome(const TrafficState& traffic, Time now) const {
+double Watchdog::requestsIn(TimeRange range, const TrafficState& traffic, Time now) const {
     const Traffic& settings = *traffic.settings;
-    const Time end = std::min(stretch_.until, traffic.end);
+    const Time end = std::min(range.until, traffic.end);
+    if (end <= range.from)
+        return 0;
     if (settings.users == unlimited) {
         // The latest batch stands for the time up to the next.
-        const double expected = expectedRequests(system_, graph_.traffics[traffic.index], {now, end});
+        const double expected = expectedRequests(system_, graph_.traffics[traffic.index], {range.from, end});
         return std::max(0.0, expected - static_cast<double>(settings.batch));
     }
     // Each user's first request says nothing of how soon the next one follows.
     const std::int64_t repeats = traffic.sent - sentBeforeStretch_[traffic.index] - settings.users * settings.batch;
     const Time elapsed = now - std::max(stretch_.from, settings.start);
-    return repeats <= 0 || elapsed <= 0 || end <= now
+    return repeats <= 0 || elapsed <= 0
                ? 0
-               : static_cast<double>(repeats) * inSeconds(end - now) / inSeconds(elapsed);
+               : static_cast<double>(repeats) * inSeconds(end - range.from) / inSeconds(elapsed);
 }
 
 } // namespace lab::engine

@@ -23,14 +23,15 @@ public:
     };
 
     Watchdog(const System& system, const Graph& graph, std::span<const TrafficState> traffics,
-             std::span<const LinkState> links, SupervisedRun& supervised)
-        : system_(system), graph_(graph), traffics_(traffics), links_(links), supervised_(supervised) {}
+             std::span<const ServiceState> services, std::span<const LinkState> links, SupervisedRun& supervised)
+        : system_(system), graph_(graph), traffics_(traffics), services_(services), links_(links),
+          supervised_(supervised) {}
 
     /// The memory that they take, counted in attempts.
     static std::size_t weightOfUsers(std::int64_t users) { return static_cast<std::size_t>(users) / 3; }
 
     /// No setting changes, and no incident begins or ends, within a stretch.
-    void beginStretch(TimeRange stretch, bool settingsChanged);
+    void beginStretch(TimeRange stretch, Time nextChange);
     void sawStep(Sleeper::Kind kind, const UserRequest& request);
     void check(const Sight& sight);
 
@@ -43,15 +44,20 @@ private:
     void checkRepeats(const Sight& sight);
     void checkUsers(const Sight& sight) const;
     void checkPace(const Sight& sight) const;
-    double requestsToCome(const TrafficState& traffic, Time now) const;
+    bool aStockIsRunningOut(const Sight& sight);
+    std::vector<TimeRange> timeAtThisPace(Time now) const;
+    double requestsIn(TimeRange range, const TrafficState& traffic, Time now) const;
 
     const System& system_;
     const Graph& graph_;
     std::span<const TrafficState> traffics_;
+    std::span<const ServiceState> services_;
     std::span<const LinkState> links_;
     SupervisedRun& supervised_;
 
     TimeRange stretch_;
+    Time nextChange_ = never;
+    std::vector<std::optional<double>> lowestStocks_;
     std::vector<std::int64_t> sentBeforeStretch_;
     std::array<std::uint64_t, 2> stepsOfStretch_{}; ///< Attempts and guarded calls, of the requests that arrived in it.
     std::vector<PerRequest> perRequest_;            ///< By traffic. Empty until a run is long enough to need it.

@@ -6,7 +6,7 @@
 namespace lab {
 
 /// Of one traffic, in a stretch of the run. A closed loop paces itself, so it gives zero.
-double expectedRequests(const System& system, const std::string& traffic, TimeRange stretch);
+double expectedRequests(const System& system, const std::string& name, TimeRange stretch);
 
 /// When nothing fails, and when every call uses all its retries and hedges.
 double attemptsPerRequest(const System& system, const std::string& traffic);

@@ -39,6 +39,16 @@ Marked mark(const std::string& file, const GradeSources& sources, HealthyDays& d
     return marked;
 }
 
+std::vector<std::string> questionsIn(const std::vector<Marked>& all) {
+    std::vector<std::string> questions;
+    for (const Marked& marked : all)
+        for (const Step& step : marked.lesson ? std::span(marked.lesson->steps) : std::span<const Step>())
+            for (const Question& question : step.questions)
+                if (std::ranges::count(questions, question.id) == 0)
+                    questions.push_back(question.id);
+    return questions;
+}
+
 } // namespace
 
 Grades grade(const std::vector<std::string>& files, const GradeSources& sources, const Workers& workers) {
@@ -48,14 +58,9 @@ Grades grade(const std::vector<std::string>& files, const GradeSources& sources,
                       [&](std::size_t index) { all[index] = mark(files[index], sources, days, workers.supervisor); });
 
     std::size_t mostPoints = 0;
-    std::vector<std::string> questions;
-    for (const Marked& marked : all) {
+    for (const Marked& marked : all)
         mostPoints = std::max(mostPoints, marked.points.size());
-        for (const Step& step : marked.lesson ? std::span(marked.lesson->steps) : std::span<const Step>())
-            for (const Question& question : step.questions)
-                if (std::ranges::count(questions, question.id) == 0)
-                    questions.push_back(question.id);
-    }
+    const std::vector<std::string> questions = questionsIn(all);
     Grades grades{{{"file", "lesson", "status", "score", "out_of"}}};
     for (std::size_t point = 1; point <= mostPoints; ++point)
         grades.sheet.header.push_back(fmt::format("point_{}", point));

@@ -98,7 +98,7 @@ std::string toTabSeparated(const Sheet& sheet, DecimalMark mark) {
 /// A spreadsheet takes this from the clipboard too, so its text is made as safe.
 std::string toHtmlTable(const Sheet& sheet, DecimalMark mark) {
     std::string html =
-        "<meta charset=\"utf-8\"><table border=\"1\" cellpadding=\"4\" style=\"border-collapse: collapse\"><tr>";
+        R"(<meta charset="utf-8"><table border="1" cellpadding="4" style="border-collapse: collapse"><tr>)";
     for (const std::string& title : sheet.header)
         html += "<th>" + escapedHtml(inertText(title)) + "</th>";
     for (const auto& row : sheet.rows) {

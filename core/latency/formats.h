@@ -10,7 +10,7 @@ void readPrometheus(std::string_view text, Measurement& result);
 bool isPercentileOutput(std::string_view head);
 void readPercentileOutput(std::string_view text, Measurement& result);
 
-void readTable(std::string head, const TextSource& rest, Measurement& result);
+void readTable(std::string head, const TextSource& source, Measurement& result);
 
 std::vector<std::string_view> linesOf(std::string_view text);
 /// The words of a name: "responseTime_ms" has response, time and ms.

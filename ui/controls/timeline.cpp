@@ -22,8 +22,11 @@ QString textOf(const Change& change) {
     return change.sets.empty() ? Timeline::tr("restart %1").arg(toQt(change.restart)) : parts.join(", ");
 }
 
-QString textOf(const Incident& incident) {
-    return toQt(describeIncident(incident));
+QString textOf(const Scenario& scenario, const std::string& incident) {
+    QStringList parts;
+    for (const Incident& phase : phasesOf(scenario, incident))
+        parts << toQt(parts.isEmpty() ? describeIncident(phase) : symptomOf(phase));
+    return parts.join(Timeline::tr(", then "));
 }
 
 } // namespace
@@ -118,16 +121,19 @@ void Timeline::paintIncidents(QPainter& painter) const {
     if (incidents.empty() && session_.isEditing())
         painter.drawText(lane(true), Qt::AlignCenter, tr("Pick a service, then drag along here to break it"));
     painter.setOpacity(session_.table().healthy ? 0.3 : 1);
-    std::map<int, std::vector<const Incident*>> starting;
+    std::map<int, std::vector<std::string>> starting;
     for (const auto& [name, incident] : incidents) {
         if (isSecret(incident))
             continue;
         const QRect box = boxOf(incident);
         const bool selected = session_.selection() == Selection{Section::Incident, name};
-        painter.setBrush(Theme::mix(theme.incident, theme.bad, 0.15));
+        // See-through, so that one incident does not hide the ends of another.
+        QColor fill = theme.bad;
+        fill.setAlphaF(0.2F);
+        painter.setBrush(fill);
         painter.setPen(QPen(selected ? theme.accent : theme.bad, selected ? 2 : 1));
         painter.drawRect(box.adjusted(0, 0, -1, -1));
-        starting[box.left()].push_back(&incident);
+        starting[box.left()].push_back(name);
     }
     // Those that start together share a label. It runs on past a short box, as far as the next incident.
     for (auto group = starting.begin(); group != starting.end(); ++group) {
@@ -136,17 +142,17 @@ void Timeline::paintIncidents(QPainter& painter) const {
         QStringList full;
         QStringList brief;
         int right = left;
-        for (const Incident* incident : together) {
-            full << textOf(*incident);
-            brief << toQt(victimOf(*incident));
-            right = std::max(right, boxOf(*incident).right());
+        for (const std::string& name : together) {
+            full << textOf(session_.document.scenario(), name);
+            brief << toQt(victimOf(incidents.at(name)));
+            right = std::max(right, boxOf(incidents.at(name)).right());
         }
         const bool inside =
             painter.fontMetrics().horizontalAdvance(full.join(", ")) + 6 < right - left || room - right < right - left;
         const QRect label(QPoint((inside ? left : right) + 4, lane(true).top()),
                           QPoint((inside ? std::min(right, room) : room) - 2, lane(true).bottom()));
         const QString shorter =
-            together.size() == 1 ? brief[0] + " " + toQt(symptomOf(*together[0])) : brief.join(", ");
+            together.size() == 1 ? brief[0] + " " + toQt(symptomOf(incidents.at(together[0]))) : brief.join(", ");
         writeFitted(
             painter, label, Qt::AlignLeft,
             {full.join(", "), shorter, together.size() == 1 ? brief[0] : tr("%1 incidents").arg(together.size()), ""},
@@ -230,7 +236,7 @@ QString Timeline::describe(const Hit& hit, QPoint position) const {
     if (!hit.incident.empty()) {
         const Incident& incident = scenario.system.incidents.at(hit.incident);
         return tr("%1, from %2 until %3\nDrag it or its ends.")
-            .arg(textOf(incident), durationText(incident.from),
+            .arg(textOf(scenario, hit.incident), durationText(incident.from),
                  incident.until == never ? tr("the end") : durationText(incident.until));
     }
     const Time time = timeAt(position.x());

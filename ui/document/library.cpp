@@ -106,7 +106,7 @@ const Lesson* Library::readIfThere(const QString& path) {
 const Lesson& Library::lesson(const std::string& name, const std::string& edition) {
     const std::scoped_lock lock(mutex_);
     const auto among = [&](const std::vector<const Lesson*>& lessons, bool anyEdition) -> const Lesson* {
-        const auto found = std::find_if(lessons.rbegin(), lessons.rend(), [&](const Lesson* each) {
+        const auto found = std::ranges::find_if(lessons.rbegin(), lessons.rend(), [&](const Lesson* each) {
             return each->name == name && (anyEdition || each->edition == edition);
         });
         return found == lessons.rend() ? nullptr : *found;
@@ -144,7 +144,7 @@ bool Library::isBuiltInLesson(const std::string& name) {
 }
 
 QString Library::dataFile(const QString& kind, const std::string& name, const std::string& edition) {
-    const QString path = pathIn(dataFolder(kind), name);
+    QString path = pathIn(dataFolder(kind), name);
     if (edition.empty() || path.isEmpty())
         return path;
     return keyText({edition}) == edition ? path.chopped(4) + toQt(edition) + ".toml" : QString();

@@ -80,7 +80,8 @@ void Session::open(const QString& pathOrName) {
 }
 
 bool Session::hasUnsavedWork() const {
-    return document.isModified() && !(course.keepsProgress() && document.path().isEmpty() && !document.draft());
+    const bool keptAsProgress = course.keepsProgress() && document.path().isEmpty() && !document.draft();
+    return document.isModified() && !keptAsProgress;
 }
 
 /// A new scenario or a new step of a lesson starts with the author's view of it, playing.

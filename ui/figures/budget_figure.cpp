@@ -143,7 +143,7 @@ void BudgetFigure::paintPiece(QPainter& painter, const QRectF& box, const QColor
                 length + QStringList{""}, Theme::inkOn(colour));
 }
 
-void BudgetFigure::paintChain(QPainter& painter, const Theme& theme, bool budgeted, double top) {
+void BudgetFigure::paintVerdict(QPainter& painter, const Theme& theme, bool budgeted, double top) const {
     const Track along = track();
     const double line = fontMetrics().height();
     const Time total = budgeted ? chain_.clipped : chain_.course;
@@ -159,7 +159,12 @@ void BudgetFigure::paintChain(QPainter& painter, const Theme& theme, bool budget
                 late || total == never     ? theme.bad
                 : chain_.deadline == never ? theme.ink
                                            : theme.good);
+}
 
+void BudgetFigure::paintChain(QPainter& painter, const Theme& theme, bool budgeted, double top) {
+    const Track along = track();
+    const double line = fontMetrics().height();
+    paintVerdict(painter, theme, budgeted, top);
     const auto boxOf = [&](Time from, Time until) {
         return QRectF(QPointF(std::round(along.xOf(from)), top + headingRoom * line),
                       QPointF(std::max(std::round(along.xOf(from)) + 2, std::round(along.xOf(until)) - 1),
@@ -232,7 +237,8 @@ void BudgetFigure::paintTimeLeft(QPainter& painter, const Theme& theme, const st
 
 QString BudgetFigure::marginOf(const Link& link) const {
     const auto nesting = std::ranges::find(chain_.nestings, link, &Nesting::link);
-    if (nesting == chain_.nestings.end() || nesting->limit == never || nesting->outer == never)
+    if (nesting == chain_.nestings.end() || nesting->limit == never || nesting->outer == never ||
+        nesting->outer > chain_.deadline)
         return {};
     return nesting->margin() > 0    ? tr("margin %1").arg(durationText(nesting->margin()))
            : nesting->margin() == 0 ? tr("no margin")

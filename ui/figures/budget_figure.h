@@ -36,6 +36,7 @@ private:
     double barHeight() const;
     double heightFor(double bar) const;
     std::vector<Piece> piecesOf(bool budgeted) const;
+    void paintVerdict(QPainter& painter, const Theme& theme, bool budgeted, double top) const;
     void paintChain(QPainter& painter, const Theme& theme, bool budgeted, double top);
     void paintPiece(QPainter& painter, const QRectF& box, const QColor& colour, const QString& name,
                     const QStringList& length);

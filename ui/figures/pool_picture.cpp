@@ -233,7 +233,7 @@ void PoolPicture::paintEvent(QPaintEvent* /*event*/) {
         return;
     paintFrame(painter, theme, at);
     paintVisitors(painter, theme, at);
-    paintQueue(painter, theme, at);
+    paintQueues(painter, theme, at);
     paintThreads(painter, theme, at);
     paintDependencies(painter, theme, at);
     paintWall(painter, theme, at);

@@ -48,6 +48,15 @@ private:
         QRectF captions;
     };
 
+    struct Queue {
+        std::int64_t size = 0;
+        std::int64_t waiting = 0;
+        std::vector<const Occupant*> known{};
+
+        bool isFull() const { return size > 0 && waiting >= size; }
+    };
+    static constexpr double groupGap = 5; ///< Between replicas.
+
     const Results& results() const { return *moment_->results; }
     const TimeSeries& series() const { return *results().of(side_).series; }
     const System& system() const { return *moment_->of(side_).system; }
@@ -74,7 +83,11 @@ private:
     void paintThreads(QPainter& painter, const Theme& theme, const Layout& at);
     void paintBar(QPainter& painter, const Theme& theme, const QRectF& lane, const Occupant& occupant,
                   const Track& along);
-    void paintQueue(QPainter& painter, const Theme& theme, const Layout& at);
+
+    // pool_picture_queues.cpp
+    void paintQueues(QPainter& painter, const Theme& theme, const Layout& at);
+    bool paintPlaces(QPainter& painter, const Theme& theme, const QRectF& box, const Queue& queue, double line);
+    void paintGauge(QPainter& painter, const Theme& theme, const QRectF& box, const Queue& queue, double line);
 
     // pool_picture_neighbours.cpp
     void paintVisitors(QPainter& painter, const Theme& theme, const Layout& at) const;

@@ -33,7 +33,7 @@ void PoolPicture::paintVisitors(QPainter& painter, const Theme& theme, const Lay
                                       [&](const auto& visitor) { return visitor.traffic == results().focus.traffic; });
     visitors.resize(visitors.size() - leftOut);
 
-    const double rows = static_cast<double>(visitors.size() + (leftOut > 0 ? 1 : 0));
+    const auto rows = static_cast<double>(visitors.size() + (leftOut > 0 ? 1 : 0));
     const double pitch = std::min(3.4 * at.line, room / std::max(1.0, rows));
     const bool roomy = pitch >= 2.6 * at.line;
     const Time reach = 4 * series().beat;
@@ -119,7 +119,7 @@ void PoolPicture::paintDependencies(QPainter& painter, const Theme& theme, const
         });
     shown.resize(shown.size() - leftOut);
 
-    const double rows = static_cast<double>(shown.size() + (leftOut > 0 ? 1 : 0));
+    const auto rows = static_cast<double>(shown.size() + (leftOut > 0 ? 1 : 0));
     const double pitch = std::min(4.4 * at.line, at.dependencies.height() / std::max(1.0, rows));
     const bool roomy = pitch >= 3.5 * at.line;
     const double stem = std::round(0.9 * at.line);
@@ -140,13 +140,16 @@ void PoolPicture::paintDependencies(QPainter& painter, const Theme& theme, const
             painter.fillRect(QRectF(box.left() - stem, box.center().y() - thickness / 2, stem, thickness),
                              troubled ? theme.bad : theme.grid);
         painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(troubled ? theme.bad : Theme::mix(theme.ink, theme.paper, 0.72));
+        // The wall's own dependency is ringed in the wall's colour.
+        painter.setPen(dependency->link == wallLink() && isMovable() && shown.size() > 1
+                           ? QPen(theme.accent, 2)
+                           : QPen(troubled ? theme.bad : Theme::mix(theme.ink, theme.paper, 0.72)));
         painter.setBrush(troubled ? theme.incident : theme.paper);
         painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
         painter.setRenderHint(QPainter::Antialiasing, false);
 
         const double row = (box.height() - 4) / (roomy ? 3 : 2);
-        QRectF text(box.left() + 3, box.top() + 2, box.width() - 6, row);
+        const QRectF text(box.left() + 3, box.top() + 2, box.width() - 6, row);
         const QString name = toQt(link.callee);
         painter.setFont(fontFor(0.92, true));
         if (painter.fontMetrics().horizontalAdvance(name) > text.width())

@@ -1,6 +1,5 @@
-// The inside of the pool: its queue, and a bar for each thread.
+// The inside of the pool: a bar for each thread.
 
-#include "core/scenario/text.h"
 #include "ui/document/qt_text.h"
 #include "ui/figures/pool_picture.h"
 #include "ui/style/fitted_text.h"
@@ -120,7 +119,6 @@ void PoolPicture::paintThreads(QPainter& painter, const Theme& theme, const Layo
     const Track along = track();
     const std::vector<const Occupant*> lanes =
         lanes_.assign(pool(), shape, [this](const Occupant& occupant) { return lengthOf(occupant); });
-    const double groupGap = shape.groups > 1 ? 5 : 0;
     const double groupPitch = (at.lanes.height() + groupGap) / static_cast<double>(shape.groups);
     const double pitch = std::min(1.9 * at.line, (groupPitch - groupGap) / static_cast<double>(shape.lanesPerGroup));
     const double gap = pitch >= 12 ? 3 : pitch >= 4 ? 1 : 0;
@@ -163,68 +161,6 @@ void PoolPicture::paintThreads(QPainter& painter, const Theme& theme, const Layo
         tips.add(frame, tr("A bulkhead: the most threads that may wait on %1.")
                             .arg(toQt(results().graph.links[*shape.walledLink].callee)));
     }
-}
-
-/// A few places are drawn one by one, with the next to be served on top. More become a gauge.
-void PoolPicture::paintQueue(QPainter& painter, const Theme& theme, const Layout& at) {
-    const std::int64_t size = service().threads == unlimited ? 0 : times(service().queue, service().replicas);
-    const bool full = size > 0 && pool().waiting >= size;
-    painter.setFont(fontFor(0.82));
-    const QRectF heading(at.pool.left() + 2, at.queue.top() - at.line - 2, at.queue.width() + 8, at.line);
-    writeFitted(painter, heading, Qt::AlignHCenter, {tr("queue")}, full ? theme.bad : theme.faint);
-    if (size == 0 && pool().waiting == 0) {
-        writeFitted(painter, at.queue.adjusted(-2, 0, 3, 0), Qt::AlignHCenter, {tr("none")}, theme.faint);
-        return;
-    }
-    const std::int64_t places = std::max(size, pool().waiting);
-    const double columns = places > 12 ? 2 : 1;
-    const double rows = std::ceil(static_cast<double>(places) / columns);
-    if (const double pitch = std::min(1.9 * at.line, at.queue.height() / rows); pitch >= 9 && size != unlimited) {
-        const double side = std::min(pitch - (pitch >= 12 ? 3 : 1), at.queue.width() / columns - 2);
-        for (std::size_t place = 0; std::cmp_less(place, places); ++place) {
-            const double row = std::floor(static_cast<double>(place) / columns);
-            const double across = static_cast<double>(place) - row * columns - columns / 2;
-            const QRectF cell(std::round(at.queue.center().x() + across * (side + 2)),
-                              std::round(at.queue.top() + row * pitch), std::round(side), std::round(side));
-            painter.fillRect(cell, theme.paper);
-            if (place >= pool().queued.size())
-                continue;
-            const Occupant& occupant = pool().queued[place];
-            drawMarker(painter, cell.center(), theme.traffic(occupant.traffic), occupant.traffic, Outcome::Served,
-                       side / 7);
-            queued_.emplace_back(cell, occupant.key);
-            tips.add(cell, tr("%1: queued for %2.\nClick to see what happened")
-                               .arg(toQt(results().graph.traffics[occupant.traffic]),
-                                    durationText(now() - occupant.arrived)));
-        }
-        return;
-    }
-    double capacity = static_cast<double>(places);
-    if (size == unlimited) {
-        capacity = static_cast<double>(std::max<std::int64_t>(10, pool().waiting));
-        for (const SideResults& each : results().sides)
-            capacity =
-                each.series->queued.empty() ? capacity : std::max(capacity, std::ranges::max(each.series->queued));
-    }
-    const QRectF gauge = at.queue.adjusted(at.queue.width() / 5, 0, -at.queue.width() / 5, -at.line);
-    painter.fillRect(gauge, theme.paper);
-    std::map<std::size_t, double> shares;
-    for (const Occupant& occupant : pool().queued)
-        shares[occupant.traffic] +=
-            static_cast<double>(pool().waiting) / static_cast<double>(pool().queued.size()) / capacity;
-    for (double top = gauge.top(); const auto& [traffic, share] : shares) {
-        painter.fillRect(QRectF(gauge.left(), top, gauge.width(), std::max(1.0, share * gauge.height())),
-                         theme.traffic(traffic));
-        top += share * gauge.height();
-    }
-    if (!pool().queued.empty())
-        queued_.emplace_back(gauge, pool().queued.front().key);
-    const auto count = static_cast<double>(pool().waiting);
-    writeFitted(painter, {heading.left(), gauge.bottom(), heading.width(), at.line}, Qt::AlignHCenter,
-                {toQt(formatCount(pool().waiting)), toQt(formatNumber(count / 1000, 0)) + "k", ""},
-                full ? theme.bad : theme.ink);
-    tips.add(gauge, size == unlimited ? tr("%1 queued, with no limit").arg(pool().waiting)
-                                      : tr("%1 of %2 places taken").arg(pool().waiting).arg(size));
 }
 
 } // namespace lab

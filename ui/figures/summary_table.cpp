@@ -95,7 +95,8 @@ void SummaryTable::paintEvent(QPaintEvent* /*event*/) {
         const QString detail = toQt(row.after.detail);
         writeFitted(painter, cell(Side::After, below.top(), below.height()), Qt::AlignRight,
                     {detail, QString(detail).replace("about ", "~"),
-                     QString(detail).replace("in about ", "~").remove("mostly ").remove("worst: "), ""},
+                     QString(detail).replace("in about ", "~").remove("worst: "), detail.section(" in about", 0, 0),
+                     ""},
                     theme.faint);
         tips_.add({0, top, static_cast<double>(width()), height},
                   label + "\n" + toQt(row.help) +

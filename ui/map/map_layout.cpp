@@ -30,6 +30,7 @@ public:
         for (const std::string& name : names)
             places.push_back({numbers.emplace(name, numbers.size()).first->second < graph.traffics.size() ? 0U : 1U});
         std::vector<std::pair<std::size_t, std::size_t>> ends;
+        ends.reserve(graph.links.size());
         for (const Link& link : graph.links)
             ends.emplace_back(numbers.at(link.caller), numbers.at(link.callee));
         for (bool moved = true; std::exchange(moved, false);)

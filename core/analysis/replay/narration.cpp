@@ -79,7 +79,8 @@ public:
         const Outcome loss = commonestLoss();
         const double share = recent_.percentOf({loss}).value_or(0);
         return fmt::format("{} {} {}", amountOf(share), requests,
-                           loss == Outcome::Rejected  ? "are turned away"
+                           loss == Outcome::Rejected
+                               ? (turnsAnyAway() ? "are turned away" : "are turned away elsewhere")
                            : loss == Outcome::Timeout ? "time out"
                            : loss == Outcome::Failed  ? "fail"
                                                       : "are never answered");
@@ -170,6 +171,13 @@ private:
                                    : "about " + describeDuration(roundedDuration(wait, wait < second ? 1 : 2)));
     }
 
+    bool turnsAnyAway() const {
+        return recent_.mean(stage_.series.turnedAway) > 0 ||
+               std::ranges::any_of(stage_.series.calls, [&](const auto& entry) {
+                   return recent_.mean(entry.second.breakerRefusals) + recent_.mean(entry.second.bulkheadRefusals) > 0;
+               });
+    }
+
     Outcome commonestLoss() const {
         return std::ranges::max({Outcome::Rejected, Outcome::Timeout, Outcome::Failed, Outcome::Stuck}, {},
                                 [&](Outcome outcome) { return recent_.rateOf(outcome); });
@@ -196,6 +204,7 @@ private:
 
     std::string calm() const {
         std::vector<std::string> names;
+        names.reserve(around_.visitors.size());
         for (const Surroundings::Visitor& visitor : around_.visitors)
             names.push_back(graph_.traffics[visitor.traffic]);
         const std::string who =
@@ -267,7 +276,7 @@ std::string contrast(const StageReader& before, const StageReader& after, const 
                                   : "") +
                after.fate();
     if (before.isFull() && !after.isFull())
-        return fmt::format("{}. Threads are free again, {} {}", defence, link, after.fate());
+        return fmt::format("{}. Threads come free again, {} {}", defence, link, after.fate());
     if (after.isFull())
         return fmt::format("{}, but the threads {}fill up, {} {}", defence, before.isFull() ? "still " : "",
                            after.isInTrouble() ? "and" : "though", after.fate());

@@ -82,9 +82,8 @@ void TraceSampler::dropEveryOtherFrame() {
             lane.kept.clear();
             lane.hasRoom.clear();
         }
-    trace_.spans.erase(
-        std::remove_if(trace_.spans.begin(), trace_.spans.end(), [&](const Span& span) { return !admit(span); }),
-        trace_.spans.end());
+    trace_.spans.erase(std::ranges::remove_if(trace_.spans, [&](const Span& span) { return !admit(span); }).begin(),
+                       trace_.spans.end());
 }
 
 /// Of a breaker that flaps between two frames, the first spell stands for all.

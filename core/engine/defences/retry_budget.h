@@ -19,6 +19,10 @@ public:
         return true;
     }
 
+    double tokensLeft(const CallPolicy& policy) const {
+        return static_cast<double>(policy.retryTokens) - static_cast<double>(spent_) / token;
+    }
+
     /// A budget that has since been made smaller, to `tokensNow`, is empty at worst.
     void recordSuccess(const CallPolicy& policy, std::int64_t tokensNow) {
         if (spent_ == 0)

@@ -52,7 +52,7 @@ private slots:
         const Summary summary = summarised(builtIn("mercado").scenario);
         std::vector<std::string> labels;
         std::ranges::transform(summary.results, std::back_inserter(labels), &Summary::Row::label);
-        QCOMPARE(labels, (std::vector<std::string>{"browse served", "browse turned away", "browse p99 latency",
+        QCOMPARE(labels, (std::vector<std::string>{"browse served", "browse turned away", "browse p99 if served",
                                                    "Time with orders full", "Threads busy, of 8", "checkout"}));
         QVERIFY(summary.results[0].before.figure < 60);
         QCOMPARE(summary.results[0].after.figure, 100);
@@ -97,6 +97,14 @@ private slots:
         };
         QCOMPARE(charges("mercado"), 0);
         QCOMPARE(charges("double-charge"), 1);
+    }
+
+    void anIncidentThatChangesIsToldInParts() {
+        const std::string text =
+            builtIn("mercado-live").text + "\n[[change]]\nat = \"20s\"\nset.incident.hang.latency = \"10s\"\n";
+        const std::string table = toTabSeparated(sheetOf(summarised(readScenario(text).scenario)));
+        LAB_CONTAINS(table, "Incident\tshipping takes 3 s, from 4 s to 20 s\t");
+        LAB_CONTAINS(table, "Incident\tshipping takes 10 s, from 20 s to 50 s\t");
     }
 
     void theStoryFollowsTheRun() {

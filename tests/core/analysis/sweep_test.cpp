@@ -63,7 +63,7 @@ private slots:
         const ScenarioFile file = twoTiers(R"(incident.x = { service = "db", kind = "errors", share = 0.3 })",
                                            {"duration=1s", "call.api.db.retries=20"});
         const Worlds run(file);
-        Sweep sweep{
+        const Sweep sweep{
             .scenario = withAfterReset(file).scenario, .probes = probesOf(run.scenario, run.graph, false), .seeds = 4};
         const SweepPoint point = runSweep(sweep, {}).at(0);
         LAB_BETWEEN(point[0].mean.value(), 1, 99);

@@ -71,6 +71,23 @@ private slots:
                      onCourse);
     }
 
+    void aPaceIsCarriedPastAPassingIncident() {
+        const ScenarioFile file = scenarioOf(R"(duration = "60s"
+            traffic.t = { to = "a", users = 100, think = "1us" }
+            service.a = { latency = "10us" }
+            incident.e = { service = "a", kind = "errors", share = 0.01, from = "20s", until = "40s" })");
+        LAB_CONTAINS(refusalOf(file, 6'000'000), "on course to pass");
+    }
+
+    void aPaceThatDrainsItsRetryBudgetIsNotCarriedOn() {
+        const ScenarioFile file =
+            failingChain(100, {"traffic.users.rate=2000", "duration=20min", "call.api.db.retry_budget.tokens=6000000",
+                               "call.users.api.retries=0"});
+        LAB_BETWEEN(
+            static_cast<double>(simulate(file.scenario.world(Side::After), Graph(file.scenario)).traffics[0].offered()),
+            2.3e6, 2.5e6);
+    }
+
     void usersWhoSpinAreRefusedWhateverIsToCome() {
         const ScenarioFile file = twoTiers(
             R"(change = [{ at = "1s", set.service.db.latency = "50ms" }])",
