@@ -69,6 +69,18 @@ std::string whyIncidentInert(const System& system, const Address& address) {
 }
 
 /// The defence that meets an incident first, at the busiest call that it strikes.
+/// The service whose threads are most in demand on a healthy day, if there is too much demand for them.
+std::optional<std::string> overloadedServiceOf(const System& system) {
+    std::map<std::string, double> loads;
+    for (const auto& [name, traffic] : system.traffics)
+        for (const auto& [link, crossings] : crossingsPerRequest(system, name))
+            if (const Service& callee = system.services.at(link.callee); callee.threads != unlimited)
+                loads[link.callee] += traffic.peakRequestRate() * crossings * inSeconds(callee.latency.typical()) /
+                                      static_cast<double>(times(callee.threads, callee.replicas));
+    const auto most = std::ranges::max_element(loads, {}, [](const auto& entry) { return entry.second; });
+    return most == loads.end() || most->second < 0.8 ? std::nullopt : std::optional(most->first);
+}
+
 std::optional<Address> defenceAgainst(const Incident& incident, const System& after, const Graph& graph) {
     if (incident.kind == IncidentKind::Surge)
         return addressOf(Section::Service, "rate_limit", after.traffics.at(incident.traffic).to);
@@ -203,9 +215,13 @@ std::vector<Address> naturalSliders(const Scenario& scenario) {
         for (const Override& set : scenario.after)
             if (set.address.is("connect_timeout") == connects)
                 addUpTo(3, set.address);
+    if (const auto overloaded = system.incidents.empty() ? overloadedServiceOf(system) : std::nullopt)
+        for (const char* key : {"queue", "threads"})
+            addUpTo(3, addressOf(Section::Service, key, *overloaded));
     for (const Link& link : graph.links)
         if (system.services.contains(link.caller) || graph.links.size() < 3)
-            addUpTo(3, addressOf(link, "read_timeout"));
+            addUpTo(3, system.services.contains(link.caller) ? addressOf(link, "read_timeout")
+                                                             : clientLimit(after, link.caller));
     return sliders;
 }
 

@@ -28,6 +28,7 @@ bool anIncidentWillEnd(const System& system, Time now) {
 void Watchdog::beginStretch(TimeRange stretch, Time nextChange) {
     stretch_ = stretch;
     stepsOfStretch_ = {};
+    trend_ = {};
     sentBeforeStretch_.resize(traffics_.size());
     std::ranges::transform(traffics_, sentBeforeStretch_.begin(), &TrafficState::sent);
     if (std::exchange(nextChange_, nextChange) <= stretch.from)
@@ -158,11 +159,9 @@ std::vector<TimeRange> Watchdog::timeAtThisPace(Time now) const {
     return gaps;
 }
 
-void Watchdog::checkPace(const Sight& sight) const {
+void Watchdog::checkPace(const Sight& sight) {
     constexpr double margin = 1.05;
     const std::uint64_t steps = std::ranges::max(stepsOfStretch_);
-    if (steps < 4 * stepsPerReview)
-        return;
     const std::vector<TimeRange> ahead = timeAtThisPace(sight.now);
     double healthySoFar = 0;
     double healthyToCome = 0;
@@ -172,10 +171,23 @@ void Watchdog::checkPace(const Sight& sight) const {
         for (const TimeRange range : ahead)
             healthyToCome += each * requestsIn(range, traffic, sight.now);
     }
-    if (static_cast<double>(sight.steps) + static_cast<double>(steps) / healthySoFar * healthyToCome >
-        margin * limits::attempts)
+    const double pace = paceOf(static_cast<double>(steps), healthySoFar);
+    if (steps >= 4 * stepsPerReview &&
+        static_cast<double>(sight.steps) + pace * healthyToCome > margin * limits::attempts)
         refuse(sight.now, "was on course to pass", limits::attempts,
                "attempts; shorten it, or lower its traffic or retries");
+}
+
+/// Steps for each healthy one. While a storm builds, the average lags far behind, so the latest pace counts if it has
+/// stayed ahead under even traffic.
+double Watchdog::paceOf(double steps, double healthy) {
+    const bool even = std::ranges::all_of(traffics_, [](const TrafficState& traffic) {
+        return traffic.settings->batch == 1 && traffic.settings->rampTo == noNumber;
+    });
+    const double average = steps / healthy;
+    const double latest = healthy > trend_.healthy ? (steps - trend_.steps) / (healthy - trend_.healthy) : 0;
+    trend_ = {steps, healthy, even && latest > 1.25 * average ? trend_.reviewsAhead + 1 : 0};
+    return trend_.reviewsAhead >= 4 ? latest : average;
 }
 
 double Watchdog::requestsIn(TimeRange range, const TrafficState& traffic, Time now) const {

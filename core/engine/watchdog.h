@@ -41,9 +41,17 @@ private:
         double most;
     };
 
+    /// Of this stretch, as at the last review.
+    struct Trend {
+        double steps = 0;
+        double healthy = 0;
+        int reviewsAhead = 0;
+    };
+
     void checkRepeats(const Sight& sight);
     void checkUsers(const Sight& sight) const;
-    void checkPace(const Sight& sight) const;
+    void checkPace(const Sight& sight);
+    double paceOf(double steps, double healthy);
     bool aStockIsRunningOut(const Sight& sight);
     std::vector<TimeRange> timeAtThisPace(Time now) const;
     double requestsIn(TimeRange range, const TrafficState& traffic, Time now) const;
@@ -56,6 +64,7 @@ private:
     SupervisedRun& supervised_;
 
     TimeRange stretch_;
+    Trend trend_;
     Time nextChange_ = never;
     std::vector<std::optional<double>> lowestStocks_;
     std::vector<std::int64_t> sentBeforeStretch_;

@@ -183,9 +183,10 @@ void ControlPanel::refreshCue() {
         std::ranges::find_if(controls, [](const ScalarControl* control) { return control->isVisible(); });
     ScalarControl* control = found == controls.end() ? nullptr : *found;
     cueSpent_ = cueSpent_ || session_.isDragging() || session_.document.history().count() > 0;
-    const bool due = results && control && !cueSpent_ && !session_.course.lesson() &&
-                     control->address().is("read_timeout") && std::isinf(control->slider().scalar()) &&
-                     session_.playback.position() >= results->of(Side::After).series->firstFull;
+    const bool due =
+        results && control && !cueSpent_ && !session_.course.lesson() && control->address().is("read_timeout") &&
+        results->scenario.system.services.contains(control->address().name) && std::isinf(control->slider().scalar()) &&
+        session_.playback.position() >= results->of(Side::After).series->firstFull;
     if (due == std::exchange(cued_, due))
         return;
     for (ScalarControl* each : controls)

@@ -159,11 +159,19 @@ void PoolPicture::paintWall(QPainter& painter, const Theme& theme, const Layout&
     const QString time = durationText(limit());
     QStringList texts{tr("gives up on %1 at %2").arg(toQt(link.callee), time), tr("gives up at %1").arg(time),
                       tr("limit %1").arg(time), time};
-    // Among several dependencies, only the broken one goes without saying.
+    // Among several dependencies, only a lone broken one goes without saying.
     if (results().surroundings.dependencies.size() > 1 &&
-        std::ranges::count(system().incidents, link.callee, [](const auto& entry) { return entry.second.service; }) ==
-            0)
+        (system().incidents.empty() || std::ranges::any_of(system().incidents, [&](const auto& entry) {
+             return entry.second.service != link.callee;
+         })))
         texts = {texts[0], tr("%1: %2").arg(toQt(link.callee), time), time};
+    // A bar that is past the wall, and on its call, needs the wall to say which timer it is.
+    const bool passed = std::ranges::any_of(pool().running, [&](const Occupant& occupant) {
+        return occupant.state == Occupant::State::Waiting && occupant.wait.link == *index &&
+               !isStoppedByWall(occupant.wait) && lengthOf(occupant) > limit();
+    });
+    if (const QString timer = toQt(limitAddress()->setting->label); passed || limitAddress()->is("connect_timeout"))
+        texts = {timer + " " + time, timer.section(' ', 0, 0) + " " + time, time};
     if (isWallIncoming())
         texts = {system().services.contains(link.caller) ? tr("%1 gives up at %2").arg(toQt(link.caller), time)
                                                          : tr("the client gives up at %1").arg(time),
@@ -175,6 +183,9 @@ void PoolPicture::paintWall(QPainter& painter, const Theme& theme, const Layout&
                             : QStringList{tr("no %1, so nothing stops a bar").arg(term), tr("no %1").arg(term)};
         if (!isMovable() && system().policy(link).limit() != never)
             texts.removeFirst();
+        // A caller that leaves frees no thread here, so there is no call to drag it.
+        if (isWallIncoming())
+            texts = {tr("no %1").arg(term), ""};
     }
     paintLimit(painter, theme);
     painter.setFont(fontFor(0.88, isMovable()));

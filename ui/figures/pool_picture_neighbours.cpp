@@ -19,13 +19,22 @@ void forEachNear(const std::vector<Time>& byBeat, Time beat, Time now, Time reac
             visit(inSeconds(time - now) / inSeconds(reach));
 }
 
+/// The traffics that need a dependency, the longest way first.
+QStringList waysToName(const QStringList& users, std::size_t visitors) {
+    return {PoolPicture::tr("for %1").arg(users.join(", ")),
+            std::cmp_equal(users.size(), visitors) ? PoolPicture::tr("for all")
+            : users.size() == 1                    ? users[0]
+                                                   : PoolPicture::tr("for %1 kinds").arg(users.size()),
+            ""};
+}
+
 } // namespace
 
 void PoolPicture::paintVisitors(QPainter& painter, const Theme& theme, const Layout& at) const {
     const Graph& graph = results().graph;
     std::vector<Surroundings::Visitor> visitors = results().surroundings.visitors;
     const double room =
-        at.pool.bottom() - at.pool.top() - (results().surroundings.callers.empty() ? 1.2 : 1.6) * at.line;
+        at.pool.bottom() - at.pool.top() - (results().surroundings.callers.empty() ? 1.2 : 2.0) * at.line;
     const auto fitting = static_cast<std::size_t>(std::max(2.0, room / (1.25 * at.line)));
     const std::size_t leftOut = visitors.size() > fitting ? visitors.size() - fitting + 1 : 0;
     if (leftOut > 0)
@@ -163,12 +172,7 @@ void PoolPicture::paintDependencies(QPainter& painter, const Theme& theme, const
             users << toQt(results().graph.traffics[traffic]);
         if (roomy)
             writeFitted(painter, text.translated(0, 2 * row), Qt::AlignHCenter,
-                        {tr("for %1").arg(users.join(", ")),
-                         users.size() == std::ssize(results().surroundings.visitors) ? tr("for all")
-                         : users.size() == 1                                         ? users[0]
-                                             : tr("for %1 kinds").arg(users.size()),
-                         ""},
-                        theme.faint);
+                        waysToName(users, results().surroundings.visitors.size()), theme.faint);
         dependencyBoxes_.emplace_back(box, dependency->link);
         tips.add(box, tr("%1 calls %2 for %3.\nClick to make its timeout the wall.")
                           .arg(toQt(link.caller), name, users.join(", ")));

@@ -50,6 +50,12 @@ Time PoolPicture::lengthOf(const Occupant& occupant) const {
                                                                                            : occupant.wait.sent);
 }
 
+bool PoolPicture::isStoppedByWall(const Wait& wait) const {
+    return wait.link == wallLink() &&
+           (moment_->secrets.incidents ||
+            !limitAddress()->is(wait.connected == never ? "read_timeout" : "connect_timeout"));
+}
+
 /// The longest first.
 QStringList PoolPicture::captionsOf(const Occupant& occupant) const {
     const Wait& wait = occupant.wait;
@@ -78,7 +84,7 @@ void PoolPicture::paintBar(QPainter& painter, const Theme& theme, const QRectF& 
     const bool waiting = occupant.state == Occupant::State::Waiting;
     const QRectF bar(lane.topLeft(), QPointF(std::max(lane.left() + 3, along.xOf(length)), lane.bottom()));
     // Only the wall's own call is stopped by it, so any other is paler once it is past.
-    const bool passesBy = !isWallIncoming() && length > limit() && !(waiting && occupant.wait.link == wallLink());
+    const bool passesBy = !isWallIncoming() && length > limit() && !(waiting && isStoppedByWall(occupant.wait));
     const QColor colour =
         leaked ? theme.faint : Theme::mix(theme.traffic(occupant.traffic), theme.paper, passesBy ? 0.5 : 0);
     painter.fillRect(bar, colour);

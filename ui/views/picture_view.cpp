@@ -49,6 +49,9 @@ void PictureView::showMoment() {
     const Results& results = *moment->results;
     const System& after = *moment->of(Side::After).system;
     std::vector<Address> preferred = session().mainSliders();
+    // That wall would give away what is wrong.
+    if (moment->secrets.incidents)
+        std::erase_if(preferred, [](const Address& each) { return each.is("connect_timeout"); });
     if (chosenCall_)
         preferred.insert(preferred.begin(), limitOf(after, *chosenCall_));
     const std::optional<Address> wall = wallOf(after, results.graph, results.surroundings, preferred);

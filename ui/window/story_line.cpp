@@ -41,11 +41,12 @@ std::array<StoryLine::Sentence, 2> StoryLine::sentencesAt(const Moment& moment) 
                                    stageOf(Side::After), results.graph, results.surroundings, moment.time);
     const QString when = moment.isRecap() ? tr(", at %1").arg(clockText(roundedDuration(moment.time, 3))) : QString();
     const bool invites = told.isUnprotected && !session_.course.lesson();
+    // A caller that leaves frees none of these threads, so that wall is no cure.
+    const QString invitation = results.surroundings.dependencies.empty()
+                                   ? tr("the same, so far. Try the sliders.")
+                                   : tr("the same, so far. Drag the purple wall in After's picture, or a slider.");
     return {Sentence{tr("Before%1:").arg(when), toQt(told.before)},
-            Sentence{tr("After%1:").arg(when),
-                     invites ? tr("the same, so far. Drag the purple wall in After's picture, or a slider.")
-                             : toQt(told.after),
-                     invites}};
+            Sentence{tr("After%1:").arg(when), invites ? invitation : toQt(told.after), invites}};
 }
 
 void StoryLine::refresh() {

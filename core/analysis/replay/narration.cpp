@@ -274,7 +274,9 @@ std::string contrast(const StageReader& before, const StageReader& after, const 
                (after.isFull()    ? fmt::format("the threads are all busy, {} ", link)
                 : before.isFull() ? fmt::format("threads are free, {} ", link)
                                   : "") +
-               after.fate();
+               after.fate() +
+               (after.isInTrouble() && after.successRate() > before.successRate() + 5 ? ", though fewer than in Before"
+                                                                                      : "");
     if (before.isFull() && !after.isFull())
         return fmt::format("{}. Threads come free again, {} {}", defence, link, after.fate());
     if (after.isFull())

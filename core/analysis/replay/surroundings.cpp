@@ -84,11 +84,18 @@ std::optional<Address> wallOf(const System& after, const Graph& graph, const Sur
     if (links.empty())
         for (const Surroundings::Visitor& visitor : around.visitors)
             links.push_back(graph.links[visitor.link]);
+    // A read timeout never starts on a call that cannot connect.
+    const auto isUnreachable = [&](const Link& link) {
+        return std::ranges::any_of(after.incidents, [&](const auto& entry) {
+            return entry.second.service == link.callee && entry.second.kind == IncidentKind::Unreachable;
+        });
+    };
     for (const Address& address : preferred)
         for (const Link& link : links)
             if (address.name == link.caller &&
                 (address.is("deadline") ||
-                 (address.other == link.callee && (address.is("read_timeout") || address.is("total_timeout")))))
+                 (address.other == link.callee && (address.is("read_timeout") || address.is("total_timeout") ||
+                                                   (address.is("connect_timeout") && isUnreachable(link))))))
                 return address;
     if (links.empty())
         return std::nullopt;

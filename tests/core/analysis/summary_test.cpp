@@ -90,6 +90,24 @@ private slots:
             QVERIFY(labels.insert(distinctLabelOf(scenario.system, graph, addressOf(link, "read_timeout"))).second);
     }
 
+    void anOverloadOffersItsQueueFirst() {
+        const Scenario scenario = scenarioOf(R"(duration = "9s"
+            traffic.t = { to = "a", rate = 50, ramp_to = 300 }
+            service.a = { threads = 8, latency = "50ms" })")
+                                      .scenario;
+        const std::vector<Address> sliders = naturalSliders(scenario);
+        QCOMPARE(sliders.size(), 3U);
+        QVERIFY(sliders[0].is("queue"));
+    }
+
+    void theWallBeforeAnUnreachableServiceIsTheConnectTimeout() {
+        const Scenario scenario = twoTiers(R"(incident.x = { service = "db", kind = "unreachable" })").scenario;
+        const Graph graph(scenario);
+        const Surroundings around = surroundingsOf(scenario, graph, graph.serviceIndex("api"));
+        QVERIFY(wallOf(scenario.system, graph, around, naturalSliders(scenario)) ==
+                addressOf({"api", "db"}, "connect_timeout"));
+    }
+
     void harmIsListedOnlyWhereThereIsSome() {
         const auto charges = [](const char* name) {
             return std::ranges::count(summarised(builtIn(name).scenario).results, "Double charges or writes",

@@ -71,6 +71,12 @@ private slots:
                      onCourse);
     }
 
+    void aStormThatIsStillBuildingIsRefusedAtItsLatestPace() {
+        const ScenarioFile file =
+            failingChain(30, {"traffic.users.rate=500", "duration=10min", "service.db.latency=50ms"});
+        LAB_CONTAINS(refusalOf(file, 11'000'000), "on course to pass");
+    }
+
     void aPaceIsCarriedPastAPassingIncident() {
         const ScenarioFile file = scenarioOf(R"(duration = "60s"
             traffic.t = { to = "a", users = 100, think = "1us" }
