@@ -126,7 +126,7 @@ public:
             addUnlessZero({probeOf(graph_, watched, key)}, fmt::format("{} {}", watched, plainNameOf(outcome)),
                           "requests");
         const std::vector<Probe> all = probesOf(scenario_, graph_, false);
-        for (const auto& [key, label, unit] : {std::tuple("duplicate_writes", "Double charges or writes", "writes"),
+        for (const auto& [key, label, unit] : {std::tuple("duplicate_writes", "Double charges or writes", "count"),
                                                {"orphan_writes", "Failed, yet charged or written", "requests"},
                                                {"deferred_failed", "Deferred calls lost", "calls"}}) {
             std::vector<Probe> probes;

@@ -47,6 +47,13 @@ private slots:
                                        .output);
     }
 
+    void theCallToDragGoesWhenThePoolEmpties() {
+        WindowDriver lab("mercado-live");
+        lab.pauseAt(15 * second);
+        lab.pauseAt(59 * second);
+        QVERIFY(!lab.find(readTimeout).findChild<QLabel*>("hint")->text().contains("full"));
+    }
+
     void theWallDragsAndTheSummaryIsWhatRunGives() {
         WindowDriver lab("mercado-live");
         lab.pauseAt(15 * second);

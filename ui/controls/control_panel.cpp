@@ -186,7 +186,8 @@ void ControlPanel::refreshCue() {
     const bool due =
         results && control && !cueSpent_ && !session_.course.lesson() && control->address().is("read_timeout") &&
         results->scenario.system.services.contains(control->address().name) && std::isinf(control->slider().scalar()) &&
-        session_.playback.position() >= results->of(Side::After).series->firstFull;
+        Recent(*results->of(Side::After).series, session_.playback.position())
+            .wasFull(results->scenario.system.services.at(results->pool()));
     if (due == std::exchange(cued_, due))
         return;
     for (ScalarControl* each : controls)

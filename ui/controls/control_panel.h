@@ -39,7 +39,7 @@ private:
     QWidget* front_ = new QWidget;
     QVBoxLayout* firstControls_ = new QVBoxLayout;
 
-    QLabel* stripKey_ = noteLabel(tr("Green under a slider: where most is served."));
+    QLabel* stripKey_ = noteLabel(tr("Green: 99 % served, if set for the whole run."));
     QCheckBox* healthy_ = new QCheckBox(tr("Healthy day"));
     QPushButton* restart_ = nullptr;
     QPushButton* more_ = nullptr;

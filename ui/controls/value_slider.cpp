@@ -83,8 +83,9 @@ void ValueSlider::paintStrip(QPainter& painter) const {
             best = std::max(best, shareOf(point));
             worst = std::min(worst, shareOf(point));
         }
+    constexpr double good = 99;
     // Where no value saves everything, the best that this slider can do is still worth showing.
-    const double good = best - worst > 20 ? std::min(99.0, best - 1) : 99;
+    const double fair = best - worst > 20 ? best - 1 : good;
     for (std::size_t index = 0; index < strip_.size(); ++index) {
         const StripPoint& point = strip_[index];
         if (!point.inIncident && !point.whenHealthy)
@@ -98,7 +99,9 @@ void ValueSlider::paintStrip(QPainter& painter) const {
         const int bar =
             share >= good ? stripHeight : std::clamp(qRound(share / 100 * (stripHeight - 2)), 1, stripHeight - 2);
         painter.fillRect(left, height() - bar, span, bar,
-                         theme.outcome(share >= good ? Outcome::Served : Outcome::Rejected));
+                         share >= good   ? theme.outcome(Outcome::Served)
+                         : share >= fair ? theme.faint
+                                         : theme.outcome(Outcome::Rejected));
     }
 }
 
@@ -187,7 +190,7 @@ bool ValueSlider::event(QEvent* event) {
     QToolTip::showText(
         help->globalPos(),
         asRichText(tr("With this value for the whole run, %1 of %2 is served, and on a healthy day at least %3 of "
-                      "every traffic.\nThe strip is tall and green where that is best.")
+                      "every traffic.\nGreen is 99 % or more of both. Grey is the best that this slider can do.")
                        .arg(percent(point.inIncident), traffic_, percent(point.whenHealthy))),
         this);
     return true;

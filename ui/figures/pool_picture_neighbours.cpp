@@ -98,7 +98,10 @@ std::pair<QStringList, bool> PoolPicture::stateOf(const Surroundings::Dependency
         if (const Incident& incident = system().incidents.at(name);
             incident.window().contains(moment_->time) && incident.kind != IncidentKind::Flush)
             return {
-                incident.service == link.callee
+                incident.service == link.callee && incident.replica != unlimited
+                    ? QStringList{tr("replica %1 %2").arg(incident.replica).arg(toQt(symptomOf(incident))),
+                                  tr("replica %1 is ill").arg(incident.replica), tr("replica %1").arg(incident.replica)}
+                : incident.service == link.callee
                     ? QStringList{toQt(symptomOf(incident)), toQt(symptomOf(incident)).remove("is ").section(' ', 0, 0)}
                     : QStringList{tr("needs %1").arg(toQt(incident.service)), tr("trouble below")},
                 true};
@@ -112,7 +115,8 @@ std::pair<QStringList, bool> PoolPicture::stateOf(const Surroundings::Dependency
     const Service& callee = system().services.at(link.callee);
     const bool isLeaf = std::ranges::count(results().graph.links, link.callee, &Link::caller) == 0;
     const QString usual = durationText(callee.latency.typical());
-    return {isLeaf ? QStringList{tr("usually %1").arg(usual), usual} : QStringList{tr("%1 waiting").arg(inFlight)},
+    return {isLeaf ? QStringList{tr("usually %1").arg(usual), usual}
+                   : QStringList{tr("calls open: %1").arg(inFlight), tr("%1 open").arg(inFlight)},
             false};
 }
 

@@ -111,8 +111,13 @@ void PoolPicture::paintBar(QPainter& painter, const Theme& theme, const QRectF& 
     if (const double wall = lineX(); limit() != never && wall < inside.right())
         inside = wall > inside.center().x() ? inside.adjusted(0, 0, wall - 4 - inside.right(), 0)
                                             : inside.adjusted(wall + 5 - inside.left(), 0, 0, 0);
+    // A bar that has run off the scale says how long it really is.
+    QStringList offScale;
+    if (const QString age = durationText(roundedDuration(length, 2)); !leaked && length > scaleEnd_)
+        offScale = {tr("%1, %2 →").arg(captions.back(), age), age + " →"};
     const bool written =
-        writeFitted(painter, inside, Qt::AlignLeft, captions + QStringList{""}, Theme::inkOn(colour)).width() > 0;
+        writeFitted(painter, inside, Qt::AlignLeft, offScale + captions + QStringList{""}, Theme::inkOn(colour))
+            .width() > 0;
     const bool unusual = occupant.state == Occupant::State::Pausing || (waiting && occupant.wait.retry > 0);
     const double beyond = std::max(bar.right(), limit() == never ? 0 : lineX()) + 5;
     if (!written && unusual)

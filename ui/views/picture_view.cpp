@@ -54,7 +54,10 @@ void PictureView::showMoment() {
         std::erase_if(preferred, [](const Address& each) { return each.is("connect_timeout"); });
     if (chosenCall_)
         preferred.insert(preferred.begin(), limitOf(after, *chosenCall_));
-    const std::optional<Address> wall = wallOf(after, results.graph, results.surroundings, preferred);
+    // The wall goes where the trouble is, unless the user or a lesson has chosen it. It stays put under the pointer.
+    if (!session().isDragging())
+        troubleAt_ = chosenCall_ || session().course.lesson() ? never : moment->time;
+    const std::optional<Address> wall = wallOf(after, results.graph, results.surroundings, preferred, troubleAt_);
     const auto valueIn = [&](const System& system) { return wall ? std::get<Time>(valueAt(system, *wall)) : never; };
     // The wall keeps up with the pointer, even while a long run is behind.
     const bool leads = session().isDragging() && wall && !moment->isRecap() &&

@@ -21,6 +21,7 @@ private:
     std::array<Headline*, 2> headlines_{new Headline(Side::Before), new Headline(Side::After)};
     std::array<PoolPicture*, 2> pictures_{new PoolPicture(Side::Before), new PoolPicture(Side::After)};
     std::optional<Link> chosenCall_; ///< Whose timeout is the wall, if the user has picked one.
+    Time troubleAt_ = never;
     Time scaleEnd_ = 0;
 };
 

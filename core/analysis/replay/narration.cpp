@@ -21,7 +21,7 @@ public:
           threads_(times(stage.system.services.at(pool_).threads, stage.system.services.at(pool_).replicas)),
           busy_(recent_.mean(stage.series.busyThreads())) {}
 
-    bool isFull() const { return threads_ != unlimited && busy_ >= 0.85 * static_cast<double>(threads_); }
+    bool isFull() const { return recent_.wasFull(stage_.system.services.at(pool_)); }
     bool isInTrouble() const {
         return recent_.successRate() ? *recent_.successRate() < 99 : isFull() && stage_.pool.waiting > 0;
     }

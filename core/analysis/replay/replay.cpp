@@ -55,7 +55,7 @@ bool Replay::keepWhole(const Options& options, Supervisor* supervisor) {
 void Replay::keepFrames(const Options& options, Supervisor* supervisor) {
     TraceSampler& sampler =
         sampler_.emplace(graph_, 2 * world_.system.duration, static_cast<std::size_t>(options.mostAttemptsKept / 2));
-    TimeSeriesBuilder builder(world_, graph_, options.focus, options.horizon, true);
+    TimeSeriesBuilder builder(graph_, options.focus, options.horizon, true);
     FirstLook look(sampler, builder, slowest_);
     run_ = simulate(world_, graph_, {.range = options.range, .listener = &look, .supervisor = supervisor});
     trace_ = sampler.takeTrace();
@@ -80,7 +80,7 @@ Snapshot Replay::at(Time time) const {
 std::shared_ptr<const TimeSeries> Replay::series(Focus focus, Time horizon, Supervisor* supervisor) const {
     if (guessedSeries_ && guessedSeries_->focus == focus && guessedSeries_->horizon == horizon)
         return guessedSeries_;
-    TimeSeriesBuilder builder(world_, graph_, focus, horizon, !isWhole() || requests_ > 5000);
+    TimeSeriesBuilder builder(graph_, focus, horizon, !isWhole() || requests_ > 5000);
     tell(builder, supervisor);
     return std::make_shared<TimeSeries>(builder.finish());
 }

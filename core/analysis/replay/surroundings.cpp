@@ -74,13 +74,21 @@ Surroundings surroundingsOf(const Scenario& scenario, const Graph& graph, std::s
 }
 
 std::optional<Address> wallOf(const System& after, const Graph& graph, const Surroundings& around,
-                              const std::vector<Address>& preferred) {
+                              const std::vector<Address>& preferred, Time now) {
     std::vector<Link> links;
     std::vector<Surroundings::Dependency> dependencies = around.dependencies;
     std::ranges::stable_partition(dependencies, [](const auto& dependency) { return !dependency.incidents.empty(); });
-    for (const Surroundings::Dependency& dependency : dependencies)
-        if (!after.policy(graph.links[dependency.link]).deferred)
-            links.push_back(graph.links[dependency.link]);
+    std::erase_if(dependencies,
+                  [&](const auto& dependency) { return after.policy(graph.links[dependency.link]).deferred; });
+    const auto isWell = [&](const Surroundings::Dependency& dependency) {
+        return std::ranges::none_of(dependency.incidents, [&](const std::string& name) {
+            return after.incidents.at(name).window().contains(now);
+        });
+    };
+    if (!std::ranges::all_of(dependencies, isWell))
+        std::erase_if(dependencies, isWell);
+    std::ranges::transform(dependencies, std::back_inserter(links),
+                           [&](const auto& dependency) { return graph.links[dependency.link]; });
     if (links.empty())
         for (const Surroundings::Visitor& visitor : around.visitors)
             links.push_back(graph.links[visitor.link]);

@@ -27,8 +27,9 @@ struct Surroundings {
 Surroundings surroundingsOf(const Scenario& scenario, const Graph& graph, std::size_t service);
 
 /// The limit that the picture draws as a wall: a timeout on one of the service's calls, or if it makes none, the limit
-/// that its callers put on it. The first of `preferred` that is such a limit wins.
+/// that its callers put on it. Calls that are in trouble `now` come first, and then the first of `preferred`
+/// that is such a limit.
 std::optional<Address> wallOf(const System& after, const Graph& graph, const Surroundings& around,
-                              const std::vector<Address>& preferred);
+                              const std::vector<Address>& preferred, Time now = never);
 
 } // namespace lab

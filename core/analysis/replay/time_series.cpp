@@ -50,6 +50,11 @@ std::optional<double> Recent::percentOf(std::initializer_list<Outcome> outcomes)
     return all > 0 ? std::optional(100 * (part / all)) : std::nullopt;
 }
 
+bool Recent::wasFull(const Service& pool) const {
+    const std::int64_t threads = times(pool.threads, pool.replicas);
+    return threads != unlimited && mean(series_->busyThreads()) >= 0.85 * static_cast<double>(threads);
+}
+
 double Recent::percentLost(std::size_t traffic) const {
     const double answers = mean(series_->answerRates[traffic]);
     return answers > 0 ? 100 * (mean(series_->lossRates[traffic]) / answers) : 0;

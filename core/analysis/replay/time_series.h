@@ -52,7 +52,7 @@ struct TimeSeries {
     Curve leakedThreads;
     Curve queued;
     Curve turnedAway;
-    Time firstFull = never;
+
     Time longestStay = 0;                    ///< Of those that ended.
     std::map<std::size_t, CallSeries> calls; ///< By link.
     Time beat = 0;
@@ -87,6 +87,8 @@ public:
     double rateOf(Outcome outcome) const { return mean(series_->outcomeRates.at(static_cast<std::size_t>(outcome))); }
     /// Of the watched traffic's answers. Nothing if it had none.
     std::optional<double> percentOf(std::initializer_list<Outcome> outcomes) const;
+    /// Nearly all the watched pool's threads were busy, nearly all the time.
+    bool wasFull(const Service& pool) const;
     /// Of any traffic's answers.
     double percentLost(std::size_t traffic) const;
     /// The traffic besides the watched one that loses the largest share, if any loses enough to mention.

@@ -86,10 +86,9 @@ double TimeSeriesBuilder::SliceLatencies::percentile(Share share) {
     return inMilliseconds(*ranked);
 }
 
-TimeSeriesBuilder::TimeSeriesBuilder(const World& world, const Graph& graph, Focus focus, Time horizon, bool crowded)
-    : focus_(focus), hasPool_(world.system.services.at(graph.services[focus.service]).threads != unlimited),
-      crowded_(crowded), threads_(graph.traffics.size()), latencies_(percentileSlices), attempts_(graph.links.size()),
-      attemptRates_(graph.links.size()) {
+TimeSeriesBuilder::TimeSeriesBuilder(const Graph& graph, Focus focus, Time horizon, bool crowded)
+    : focus_(focus), crowded_(crowded), threads_(graph.traffics.size()), latencies_(percentileSlices),
+      attempts_(graph.links.size()), attemptRates_(graph.links.size()) {
     series_.focus = focus;
     series_.horizon = horizon;
     series_.outcomeRates.fill(Curve(TimeSeries::slices));
@@ -155,8 +154,6 @@ void TimeSeriesBuilder::addStay(const Span& span) {
         threads_[span.traffic].add({span.started, span.finished}, series_.horizon);
         leaked_.add({span.finished, span.released}, series_.horizon);
     }
-    if (hasPool_ && span.started > span.arrived && span.finish != Finish::RateLimited)
-        series_.firstFull = std::min(series_.firstFull, span.arrived);
 }
 
 void TimeSeriesBuilder::requestEnded(const RequestRecord& request) {

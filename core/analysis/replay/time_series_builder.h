@@ -10,7 +10,7 @@ namespace lab {
 class TimeSeriesBuilder : public TraceListener {
 public:
     /// A `crowded` run gets fewer dots.
-    TimeSeriesBuilder(const World& world, const Graph& graph, Focus focus, Time horizon, bool crowded);
+    TimeSeriesBuilder(const Graph& graph, Focus focus, Time horizon, bool crowded);
 
     void attemptEnded(const Span& span) override;
     void noted(const CallNote& remark) override;
@@ -47,7 +47,6 @@ private:
     void finishPercentiles();
 
     Focus focus_;
-    bool hasPool_;
     bool crowded_;
     TimeSeries series_;
     std::vector<Overlap> threads_; ///< By traffic.

@@ -108,6 +108,20 @@ private slots:
                 addressOf({"api", "db"}, "connect_timeout"));
     }
 
+    void theWallGoesWhereTheTroubleIs() {
+        const Scenario scenario = scenarioOf(R"(duration = "30s"
+            traffic.t = { to = "a", rate = 5 }
+            service = { a.calls = ["b", "c"], b.latency = "5ms", c.latency = "5ms" }
+            incident.x = { service = "b", kind = "hang", from = "5s", until = "10s" }
+            incident.y = { service = "c", kind = "hang", from = "15s" })")
+                                      .scenario;
+        const Graph graph(scenario);
+        const Surroundings around = surroundingsOf(scenario, graph, graph.serviceIndex("a"));
+        for (const auto& [now, callee] : {std::pair(7 * second, "b"), {20 * second, "c"}})
+            QVERIFY(wallOf(scenario.system, graph, around, naturalSliders(scenario), now) ==
+                    addressOf({"a", callee}, "read_timeout"));
+    }
+
     void harmIsListedOnlyWhereThereIsSome() {
         const auto charges = [](const char* name) {
             return std::ranges::count(summarised(builtIn(name).scenario).results, "Double charges or writes",
