@@ -159,7 +159,7 @@ std::string whyIdle(const System& system, const Address& address, const Run& run
         if (run.traffics[graph.trafficIndex(address.name)].count(Outcome::Timeout) == 0)
             return "No request takes this long.";
         if (run.links[graph.linkIndex({address.name, traffic.to})].timeouts() == 0)
-            return "A shorter timeout always fires first.";
+            return "A timeout fires first in this run.";
         if (system.services.at(traffic.to).budget == Budget::Ignore && !system.route(address.name, traffic.to).empty())
             return fmt::format("Frees only the client: {} ignores it.", traffic.to);
     }
@@ -167,7 +167,7 @@ std::string whyIdle(const System& system, const Address& address, const Run& run
         address.setting->section() == Section::Call && graph.hasLink(link)) {
         const LinkTally& tally = run.links[graph.linkIndex(link)];
         if (isAnyOf(address, {"read_timeout", "total_timeout"}) && tally.timeouts() == tally.clipped)
-            return tally.clipped > 0 ? "The deadline always fires first." : "It never fires in this run.";
+            return tally.clipped > 0 ? "The deadline fires first in this run." : "It never fires in this run.";
         if (address.is("breaker.window") && tally.breakerOpenings == 0)
             return "The breaker never opens in this run.";
         if (address.is("bulkhead") && tally.count(CallEvent::BulkheadRefusal) == 0)
