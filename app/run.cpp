@@ -6,12 +6,10 @@ namespace lab::app {
 
 namespace {
 
-std::string watched(const System& system, Section section, const std::string& option, const std::string& given,
+std::string watched(const System& system, SettingName ofThing, const std::string& option, const std::string& given,
                     const std::string& usual) {
     if (!given.empty())
-        inOption(option, [&] {
-            requireOwner(system, addressOf(section, section == Section::Traffic ? "to" : "threads", given));
-        });
+        inOption(option, [&] { requireOwner(system, addressOf(ofThing, given)); });
     return given.empty() ? usual : given;
 }
 
@@ -22,9 +20,9 @@ Exit run(const Arguments& arguments) {
     TableOptions options = tableOptions(arguments, file.scenario);
     if (arguments.summary && arguments.from.empty() && arguments.until.empty())
         options.range = usualRangeOf(file);
-    const std::string pool = watched(file.scenario.system, Section::Service, "--pool", arguments.pool, file.view.pool);
+    const std::string pool = watched(file.scenario.system, &Service::threads, "--pool", arguments.pool, file.view.pool);
     const std::string traffic =
-        watched(file.scenario.system, Section::Traffic, "--traffic", arguments.traffic, file.view.traffic);
+        watched(file.scenario.system, &Traffic::to, "--traffic", arguments.traffic, file.view.traffic);
     const Scenario scenario = options.healthy ? file.scenario.healthy() : file.scenario;
     const Graph graph(scenario);
     std::vector<Side> sides;

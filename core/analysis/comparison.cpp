@@ -23,12 +23,12 @@ SettingRow rowOf(const Address& address, const Value& before, const Value& after
 std::vector<SettingRow> settingRows(const Scenario& scenario, const TableOptions& options) {
     const System& system = scenario.system;
 
-    const Address duration = addressOf(Section::Run, "duration");
+    const Address duration = addressOf(&System::duration);
     const auto timeRow = [&](const std::string& name, Time time) {
         const std::string text = cellText(*duration.setting, time);
         return SettingRow{name, "ms", text, text};
     };
-    std::vector<SettingRow> rows{rowOf(addressOf(Section::Run, "seed"), system.seed, system.seed),
+    std::vector<SettingRow> rows{rowOf(addressOf(&System::seed), system.seed, system.seed),
                                  timeRow("from", options.range.from),
                                  timeRow("until", std::min(options.range.until, system.duration))};
     if (options.healthy)

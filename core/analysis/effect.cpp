@@ -8,10 +8,6 @@
 namespace lab {
 namespace {
 
-bool isAnyOf(const Address& address, std::initializer_list<std::string_view> keys) {
-    return std::ranges::count(keys, address.setting->key) > 0;
-}
-
 bool hasIncident(const System& system, const std::string& service, IncidentKind kind) {
     return std::ranges::any_of(system.incidents, [&](const auto& entry) {
         return entry.second.service == service && entry.second.kind == kind;
@@ -21,40 +17,41 @@ bool hasIncident(const System& system, const std::string& service, IncidentKind 
 std::string whyCallInert(const System& system, const Address& address) {
     const CallPolicy& policy = system.policy({address.name, address.other});
     const Setting* onOff = groupSwitch(Section::Call, address.setting->group());
-    if (onOff && onOff != address.setting && valueAt(system, address.sibling(onOff->key)) == noneOf(*onOff))
+    if (onOff && onOff != address.setting && valueAt(system, address.sibling(onOff->field.name)) == noneOf(*onOff))
         return fmt::format("No effect until {} is set.", onOff->label);
-    if (policy.retries == 0 &&
-        (isAnyOf(address, {"backoff", "backoff_cap", "jitter"}) || address.setting->group() == "retry_budget"))
+    if (policy.retries == 0 && (address.isAnyOf({&CallPolicy::backoff, &CallPolicy::backoffCap, &CallPolicy::jitter}) ||
+                                onOff == &settingOf(&CallPolicy::retryTokens)))
         return "No effect without retries.";
-    if (policy.backoff == 0 && isAnyOf(address, {"backoff_cap", "jitter"}))
+    if (policy.backoff == 0 && address.isAnyOf({&CallPolicy::backoffCap, &CallPolicy::jitter}))
         return "No effect without a backoff.";
     const Service& callee = system.services.at(address.other);
-    if (address.is("idempotency_key") && !callee.writes)
+    if (address.is(&CallPolicy::idempotencyKey) && !callee.writes)
         return fmt::format("No effect: {} does not write.", address.other);
-    if (address.is("connect_timeout") && callee.connect.longest() == 0 &&
+    if (address.is(&CallPolicy::connectTimeout) && callee.connect.longest() == 0 &&
         !hasIncident(system, address.other, IncidentKind::Unreachable))
         return fmt::format("Idle unless {} is unreachable.", address.other);
-    if (policy.deferred && isAnyOf(address, {"fallback", "reconcile_after"}))
+    if (policy.deferred && address.isAnyOf({&CallPolicy::fallback, &CallPolicy::reconcileAfter}))
         return "No effect: nobody waits for a deferred call.";
     return "";
 }
 
 std::string whyServiceInert(const System& system, const Address& address) {
     const Service& service = system.services.at(address.name);
-    if (service.threads == unlimited && isAnyOf(address, {"queue", "queue_order", "queue_timeout"}))
+    if (service.threads == unlimited &&
+        address.isAnyOf({&Service::queue, &Service::queueOrder, &Service::queueTimeout}))
         return "No effect without a limit on threads.";
-    if (service.queue == 0 && isAnyOf(address, {"queue_order", "queue_timeout"}))
+    if (service.queue == 0 && address.isAnyOf({&Service::queueOrder, &Service::queueTimeout}))
         return "No effect without a queue.";
-    if (address.is("reserve") && service.budget == Budget::Ignore)
+    if (address.is(&Service::reserve) && service.budget == Budget::Ignore)
         return "No effect while the budget is ignore.";
-    if (address.is("balance") && service.replicas == 1)
+    if (address.is(&Service::balance) && service.replicas == 1)
         return "No effect with one replica.";
-    if (address.is("idle_timeout") && !hasIncident(system, address.name, IncidentKind::Leak))
+    if (address.is(&Service::idleTimeout) && !hasIncident(system, address.name, IncidentKind::Leak))
         return "No effect here: nothing leaks.";
     const bool anyDeadline =
         std::ranges::any_of(system.traffics, [](const auto& entry) { return entry.second.deadline != never; }) ||
         std::ranges::any_of(system.calls, [](const auto& entry) { return entry.second.totalTimeout != never; });
-    if (isAnyOf(address, {"budget", "reserve"}) && !anyDeadline)
+    if (address.isAnyOf({&Service::budget, &Service::reserve}) && !anyDeadline)
         return "No effect until there is a deadline.";
     return "";
 }
@@ -62,13 +59,12 @@ std::string whyServiceInert(const System& system, const Address& address) {
 std::string whyIncidentInert(const System& system, const Address& address) {
     const Incident& incident = system.incidents.at(address.name);
     const auto service = system.services.find(incident.service);
-    if (!address.is("replica") || incident.replica == unlimited || service == system.services.end() ||
+    if (!address.is(&Incident::replica) || incident.replica == unlimited || service == system.services.end() ||
         incident.replica <= service->second.replicas)
         return "";
     return fmt::format("It hits nothing: {} has only {}.", incident.service, service->second.replicas);
 }
 
-/// The defence that meets an incident first, at the busiest call that it strikes.
 /// The service whose threads are most in demand on a healthy day, if there is too much demand for them.
 std::optional<std::string> overloadedServiceOf(const System& system) {
     std::map<std::string, double> loads;
@@ -81,11 +77,12 @@ std::optional<std::string> overloadedServiceOf(const System& system) {
     return most == loads.end() || most->second < 0.8 ? std::nullopt : std::optional(most->first);
 }
 
+/// The defence that meets an incident first, at the busiest call that it strikes.
 std::optional<Address> defenceAgainst(const Incident& incident, const System& after, const Graph& graph) {
     if (incident.kind == IncidentKind::Surge)
-        return addressOf(Section::Service, "rate_limit", after.traffics.at(incident.traffic).to);
+        return addressOf(&Service::rateLimit, after.traffics.at(incident.traffic).to);
     if (incident.kind == IncidentKind::Leak)
-        return addressOf(Section::Service, "idle_timeout", incident.service);
+        return addressOf(&Service::idleTimeout, incident.service);
     std::map<Link, double> rates;
     for (const auto& [name, traffic] : after.traffics)
         for (const auto& [link, crossings] : crossingsPerRequest(after, name))
@@ -98,14 +95,14 @@ std::optional<Address> defenceAgainst(const Incident& incident, const System& af
     const Link& link = busiest->first;
     switch (incident.kind) {
     case IncidentKind::Unreachable:
-        return addressOf(link, "connect_timeout");
+        return addressOf(link, &CallPolicy::connectTimeout);
     case IncidentKind::Trickle:
-        return addressOf(link, "total_timeout");
+        return addressOf(link, &CallPolicy::totalTimeout);
     case IncidentKind::Refused:
     case IncidentKind::Errors:
-        return addressOf(link, "retries");
+        return addressOf(link, &CallPolicy::retries);
     case IncidentKind::Flush:
-        return addressOf(link, "bulkhead");
+        return addressOf(link, &CallPolicy::bulkhead);
     default:
         return limitOf(after, link);
     }
@@ -119,18 +116,17 @@ std::optional<Address> deadlineUnder(const Incident& incident, const System& sys
         if (traffic.peakRequestRate() > most &&
             (name == incident.traffic || std::ranges::count(servicesReached(system, name), incident.service) > 0)) {
             most = traffic.peakRequestRate();
-            deadline = addressOf(Section::Traffic, "deadline", name);
+            deadline = addressOf(&Traffic::deadline, name);
         }
     return deadline;
 }
 
 Address severityOf(const std::string& name, const Incident& incident) {
-    return addressOf(Section::Incident,
-                     !incident.latency.isNone()             ? "latency"
-                     : incident.factor != noNumber          ? "factor"
-                     : incident.kind == IncidentKind::Flush ? "from"
-                                                            : "share",
-                     name);
+    if (!incident.latency.isNone())
+        return addressOf(&Incident::latency, name);
+    if (incident.factor != noNumber)
+        return addressOf(&Incident::factor, name);
+    return incident.kind == IncidentKind::Flush ? addressOf(&Incident::from, name) : addressOf(&Incident::share, name);
 }
 
 } // namespace
@@ -142,19 +138,20 @@ std::string whyInert(const System& system, const Address& address) {
         return whyIncidentInert(system, address);
     if (address.setting->section() != Section::Service)
         return "";
-    const bool replaced = address.is("latency") && std::ranges::any_of(system.incidents, [&](const auto& entry) {
-                              const Incident& incident = entry.second;
-                              return incident.service == address.name && incident.kind == IncidentKind::Slow &&
-                                     !incident.latency.isNone() && incident.from == 0 && incident.until == never &&
-                                     incident.share == 1 && incident.replica == unlimited;
-                          });
+    const bool replaced =
+        address.is(&Service::latency) && std::ranges::any_of(system.incidents, [&](const auto& entry) {
+            const Incident& incident = entry.second;
+            return incident.service == address.name && incident.kind == IncidentKind::Slow &&
+                   !incident.latency.isNone() && incident.from == 0 && incident.until == never && incident.share == 1 &&
+                   incident.replica == unlimited;
+        });
     return replaced ? "The incident replaces it. Try Healthy day." : whyServiceInert(system, address);
 }
 
 std::string whyIdle(const System& system, const Address& address, const Run& run, const Graph& graph) {
     if (!address.setting->isScalar() || valueAt(system, address) == noneOf(*address.setting))
         return "";
-    if (address.setting->section() == Section::Traffic && address.is("deadline")) {
+    if (address.is(&Traffic::deadline)) {
         const Traffic& traffic = system.traffics.at(address.name);
         if (run.traffics[graph.trafficIndex(address.name)].count(Outcome::Timeout) == 0)
             return "No request takes this long.";
@@ -166,11 +163,11 @@ std::string whyIdle(const System& system, const Address& address, const Run& run
     if (const Link link{address.name, address.other};
         address.setting->section() == Section::Call && graph.hasLink(link)) {
         const LinkTally& tally = run.links[graph.linkIndex(link)];
-        if (isAnyOf(address, {"read_timeout", "total_timeout"}) && tally.timeouts() == tally.clipped)
+        if (address.isAnyOf({&CallPolicy::readTimeout, &CallPolicy::totalTimeout}) && tally.timeouts() == tally.clipped)
             return tally.clipped > 0 ? "The deadline fires first in this run." : "It never fires in this run.";
-        if (address.is("breaker.window") && tally.breakerOpenings == 0)
+        if (address.is(&CallPolicy::breakerWindow) && tally.breakerOpenings == 0)
             return "The breaker never opens in this run.";
-        if (address.is("bulkhead") && tally.count(CallEvent::BulkheadRefusal) == 0)
+        if (address.is(&CallPolicy::bulkhead) && tally.count(CallEvent::BulkheadRefusal) == 0)
             return "It is never full in this run.";
     }
     return "";
@@ -179,18 +176,21 @@ std::string whyIdle(const System& system, const Address& address, const Run& run
 bool isRelevant(const System& system, const Address& address) {
     if (address.setting->section() == Section::Traffic) {
         const Traffic& traffic = system.traffics.at(address.name);
-        return address.is("think") ? traffic.users != unlimited : !address.is("ramp_to") || traffic.rate != noNumber;
+        return address.is(&Traffic::think) ? traffic.users != unlimited
+                                           : !address.is(&Traffic::rampTo) || traffic.rate != noNumber;
     }
     if (address.setting->section() != Section::Incident)
         return true;
     const IncidentKind kind = system.incidents.at(address.name).kind;
     if (kind == IncidentKind::Surge)
-        return isAnyOf(address, {"kind", "traffic", "factor", "from", "until"});
+        return address.isAnyOf(
+            {&Incident::kind, &Incident::traffic, &Incident::factor, &Incident::from, &Incident::until});
     if (kind == IncidentKind::Flush)
-        return isAnyOf(address, {"kind", "service", "from"});
-    if (isAnyOf(address, {"latency", "factor", "gap"}))
-        return kind == IncidentKind::Slow ? !address.is("gap") : kind == IncidentKind::Trickle && !address.is("factor");
-    return !address.is("traffic");
+        return address.isAnyOf({&Incident::kind, &Incident::service, &Incident::from});
+    if (address.isAnyOf({&Incident::latency, &Incident::factor, &Incident::gap}))
+        return kind == IncidentKind::Slow ? !address.is(&Incident::gap)
+                                          : kind == IncidentKind::Trickle && !address.is(&Incident::factor);
+    return !address.is(&Incident::traffic);
 }
 
 std::vector<Address> naturalSliders(const Scenario& scenario) {
@@ -213,14 +213,14 @@ std::vector<Address> naturalSliders(const Scenario& scenario) {
     // A connect timeout is usually idle, so it takes a place only if one is left.
     for (const bool connects : {false, true})
         for (const Override& set : scenario.after)
-            if (set.address.is("connect_timeout") == connects)
+            if (set.address.is(&CallPolicy::connectTimeout) == connects)
                 addUpTo(3, set.address);
     if (const auto overloaded = system.incidents.empty() ? overloadedServiceOf(system) : std::nullopt)
-        for (const char* key : {"queue", "threads"})
-            addUpTo(3, addressOf(Section::Service, key, *overloaded));
+        for (const auto size : {&Service::queue, &Service::threads})
+            addUpTo(3, addressOf(size, *overloaded));
     for (const Link& link : graph.links)
         if (system.services.contains(link.caller) || graph.links.size() < 3)
-            addUpTo(3, system.services.contains(link.caller) ? addressOf(link, "read_timeout")
+            addUpTo(3, system.services.contains(link.caller) ? addressOf(link, &CallPolicy::readTimeout)
                                                              : clientLimit(after, link.caller));
     return sliders;
 }
@@ -231,7 +231,7 @@ std::vector<Address> settingsOf(const System& system, Section section, const std
     for (const Setting& setting : settings()) {
         if (setting.section() != section)
             continue;
-        if (setting.key != "route") {
+        if (!setting.is(&Traffic::routes)) {
             if (const Address address{&setting, name, other}; isRelevant(system, address))
                 addresses.push_back(address);
             continue;

@@ -1,5 +1,7 @@
 #include "core/analysis/healthy_day.h"
 
+#include "core/scenario/path.h"
+
 #include <algorithm>
 #include <ranges>
 
@@ -19,6 +21,21 @@ bool everArriveTogether(const System& system) {
     return common.from < common.until;
 }
 
+void resetAll(System& system, Trait trait) {
+    for (const Setting& setting : settings()) {
+        if (!setting.has(trait))
+            continue;
+        const Value usual = defaultOf(setting);
+        if (setting.section() == Section::Call)
+            for (const auto& entry : system.calls)
+                assign(system, {&setting, entry.first.caller, entry.first.callee}, usual);
+        else
+            for (const std::string& name :
+                 setting.section() == Section::Traffic ? namesIn(system.traffics) : namesIn(system.services))
+                assign(system, {&setting, name}, usual);
+    }
+}
+
 /// Keeps only what shapes a first attempt on an ordinary day, so that other edits find their measurement cached.
 /// The duration stays only if the traffics take turns, and then it is what their windows are a share of.
 System steadyDay(System system) {
@@ -36,14 +53,7 @@ System steadyDay(System system) {
             traffic.rate = traffic.rampTo;
         traffic.rampTo = noNumber;
     }
-    for (auto& [link, policy] : system.calls)
-        policy = {.connectTimeout = policy.connectTimeout,
-                  .readTimeout = policy.readTimeout,
-                  .totalTimeout = policy.totalTimeout,
-                  .deferred = policy.deferred,
-                  .bulkhead = policy.bulkhead,
-                  .cacheKeys = policy.cacheKeys,
-                  .cacheTtl = policy.cacheTtl};
+    resetAll(system, Trait::AfterTrouble);
     return system;
 }
 
@@ -138,14 +148,7 @@ double HealthyDay::cutShare(const Link& link) const {
 
 std::shared_ptr<const HealthyDay> HealthyDays::unlimited(const System& system, Supervisor* supervisor) {
     System lifted = steadyDay(system);
-    for (auto& [name, traffic] : lifted.traffics)
-        traffic.deadline = never;
-    for (auto& [name, service] : lifted.services) {
-        service.budget = Budget::Ignore;
-        service.reserve = 0;
-    }
-    for (auto& [link, policy] : lifted.calls)
-        policy.connectTimeout = policy.readTimeout = policy.totalTimeout = never;
+    resetAll(lifted, Trait::CutsWork);
     std::erase_if(lifted.calls, [](const auto& entry) { return entry.second == CallPolicy(); });
     return measure(lifted, healthyCalls, supervisor);
 }

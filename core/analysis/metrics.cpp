@@ -183,7 +183,7 @@ std::vector<Probe> probesOf(const Scenario& scenario, const Graph& graph, bool a
         for (std::size_t index = 0; index < names.size(); ++index) {
             const bool pool = kind == Subject::Service && hasPool(scenario, names[index]);
             const bool writes =
-                kind == Subject::Service && isEverSet(scenario, addressOf(Section::Service, "writes", names[index]));
+                kind == Subject::Service && isEverSet(scenario, addressOf(&Service::writes, names[index]));
             for (const Metric& metric : metricTable)
                 if (metric.subject == kind && (writes || !metric.isAboutWrites()) &&
                     (all || (metric.shown != OnRequest && (pool || metric.shown != ForPools))))
@@ -199,7 +199,7 @@ RunOptions optionsFor(std::span<const Probe> probes, TimeRange range, Supervisor
 }
 
 bool hasPool(const Scenario& scenario, const std::string& name) {
-    return isEverSet(scenario, addressOf(Section::Service, "threads", name));
+    return isEverSet(scenario, addressOf(&Service::threads, name));
 }
 
 } // namespace lab

@@ -19,12 +19,12 @@ std::string distinctLabelOf(const System& system, const Graph& graph, const Addr
     const bool alone =
         std::ranges::count(system.incidents, service, [](const auto& entry) { return victimOf(entry.second); }) == 1;
     const std::string which = alone ? "" : " " + address.name;
-    if (address.is("factor"))
+    if (address.is(&Incident::factor))
         return fmt::format("{} {} factor{}", service,
                            incident->second.kind == IncidentKind::Surge ? "surge" : "slowdown", which);
-    if (address.is("share"))
+    if (address.is(&Incident::share))
         return fmt::format("share of {} calls hit{}", service, which);
-    return address.is("latency") ? labelOf({address.setting, service}) + which : labelOf(address);
+    return address.is(&Incident::latency) ? labelOf({address.setting, service}) + which : labelOf(address);
 }
 
 const std::string& victimOf(const Incident& incident) {

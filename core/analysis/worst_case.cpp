@@ -223,12 +223,13 @@ Address clientLimit(const System& system, const std::string& traffic) {
     const Traffic& settings = system.traffics.at(traffic);
     const Link link{traffic, settings.to};
     return system.policy(link).limit() < settings.deadline ? limitOf(system, link)
-                                                           : addressOf(Section::Traffic, "deadline", traffic);
+                                                           : addressOf(&Traffic::deadline, traffic);
 }
 
 Address limitOf(const System& system, const Link& link) {
     const CallPolicy& policy = system.policy(link);
-    return addressOf(link, policy.totalTimeout < policy.readTimeout ? "total_timeout" : "read_timeout");
+    return addressOf(link,
+                     policy.totalTimeout < policy.readTimeout ? &CallPolicy::totalTimeout : &CallPolicy::readTimeout);
 }
 
 ChainBudget budgetOf(const System& system, const std::string& traffic, const HealthyDay* healthy) {

@@ -132,19 +132,19 @@ LAB_RARE void Simulation::reach(const Moment& moment) {
 
 void Simulation::apply(const Override& set) {
     const Address& address = set.address;
-    if (valueAt(system_, address) == set.value && !address.is("route"))
+    if (valueAt(system_, address) == set.value && !address.is(&Traffic::routes))
         return;
     assign(system_, address, set.value);
     const Section section = address.setting->section();
     if (section == Section::Incident) {
         planIncidents();
-    } else if (address.is("route") || address.is("calls")) {
-        planRoutes(services_[graph_.serviceIndex(address.is("route") ? address.other : address.name)]);
+    } else if (address.is(&Traffic::routes) || address.is(&Service::calls)) {
+        planRoutes(services_[graph_.serviceIndex(address.is(&Traffic::routes) ? address.other : address.name)]);
     } else if (section == Section::Call) {
         LinkState& link = links_[graph_.linkIndex({address.name, address.other})];
         const bool hadBreaker = link.plan->policy.hasBreaker();
         planLink(link);
-        if (address.is("bulkhead"))
+        if (address.is(&CallPolicy::bulkhead))
             adoptAttempts(link);
         if (link.plan->policy.hasBreaker() != hadBreaker) {
             link.breaker.reset();
@@ -154,7 +154,7 @@ void Simulation::apply(const Override& set) {
         ServiceState& service = services_[graph_.serviceIndex(address.name)];
         planService(service);
         // A leaked slot is no call in flight, so the pool's new idle timeout reaches it.
-        for (Attempt* leak : address.is("idle_timeout") ? requestsAt(service) : std::vector<Attempt*>())
+        for (Attempt* leak : address.is(&Service::idleTimeout) ? requestsAt(service) : std::vector<Attempt*>())
             if (leak->stage == Attempt::Stage::Leaked) {
                 leak->stepAt = std::max(now_, plus(leak->leakedAt, service.plan->settings.idleTimeout));
                 rest(*leak);

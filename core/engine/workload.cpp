@@ -118,7 +118,7 @@ std::int64_t mostUsers(const World& world) {
         std::int64_t most = traffic.users == unlimited ? 0 : traffic.users;
         for (const Change& change : world.changes)
             for (const auto& [address, value] : change.sets)
-                if (address.is("users") && address.name == name && value != Value(unlimited))
+                if (address.is(&Traffic::users) && address.name == name && value != Value(unlimited))
                     most = std::max(most, std::get<std::int64_t>(value));
         total += most;
     }

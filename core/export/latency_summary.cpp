@@ -30,7 +30,7 @@ std::string latencySummary(const Measurement& measurement) {
 }
 
 std::string latencyLine(const Measurement& measurement) {
-    return "latency = " + tomlText(*findSetting(Section::Service, "latency"), measurement.toLatency()) + "\n";
+    return "latency = " + tomlText(settingOf(&Service::latency), measurement.toLatency()) + "\n";
 }
 
 std::string latencyJson(const Measurement& measurement) {

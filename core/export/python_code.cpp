@@ -17,6 +17,14 @@ std::string seconds(Time time) {
     return time == never ? "None" : fmt::format("{}", inSeconds(time));
 }
 
+/// Any other setting is listed as left out, so that a new one cannot be dropped in silence.
+bool isInCode(const Address& address) {
+    return address.isAnyOf({&Service::calls, &Service::budget, &Service::reserve, &CallPolicy::connectTimeout,
+                            &CallPolicy::readTimeout, &CallPolicy::totalTimeout, &CallPolicy::deferred,
+                            &CallPolicy::retries, &CallPolicy::backoff, &CallPolicy::backoffCap, &CallPolicy::jitter,
+                            &CallPolicy::idempotencyKey, &CallPolicy::fallback});
+}
+
 class Generator {
 public:
     Generator(const ScenarioFile& file, const std::string& traffic)
@@ -56,7 +64,7 @@ private:
             if (wanted)
                 parts.push_back(part);
         };
-        const Address jitter = addressOf({caller_, callee}, "jitter");
+        const Address jitter = addressOf({caller_, callee}, &CallPolicy::jitter);
         addIf(enforced_ && policy.totalTimeout != never, "total=" + seconds(policy.totalTimeout));
         addIf(system_.services.at(callee).writes, "method=\"POST\"");
         addIf(policy.retries > 0,
@@ -76,22 +84,26 @@ private:
                 lines.push_back(
                     fmt::format("{} = {}: {}", pathText(address), describeValue(*address.setting, value), advice));
         };
-        for (const std::string_view key : {"threads", "queue", "queue_timeout", "idle_timeout", "rate_limit"})
-            note(addressOf(Section::Service, key, caller_), "set this in the server that runs the code");
+        for (const Setting& setting : settings())
+            if (const Address own{&setting, caller_};
+                setting.section() == Section::Service && !setting.isWorld() && !isInCode(own))
+                note(own, "set this in the server that runs the code");
         if (deadline_ == never)
-            note(addressOf(Section::Traffic, "deadline", traffic_), "the client's own; this service ignores it");
+            note(addressOf(&Traffic::deadline, traffic_), "the client's own; this service ignores it");
         for (const Setting& setting : settings())
             if (setting.section() == Section::Call)
                 note({&setting, traffic_, caller_}, "the client's own; set this where the service is called");
         for (const std::string& callee : calleesOf(route_)) {
             const Link link{caller_, callee};
             if (!enforced_)
-                note(addressOf(link, "total_timeout"),
+                note(addressOf(link, &CallPolicy::totalTimeout),
                      "requests has no total timeout, so it only caps the read timeout");
-            for (const std::string_view key :
-                 {"retry_budget.tokens", "breaker.window", "bulkhead", "hedge_after", "reconcile_after", "cache.keys"})
-                note(addressOf(link, key), "needs state that outlives one request; use a resilience library");
-            note(addressOf(link, "deferred"), "sent from memory here; a durable queue would survive a crash");
+            for (const Setting& setting : settings())
+                if (const Address call{&setting, caller_, callee};
+                    setting.section() == Section::Call && !isInCode(call))
+                    note(call, "left out here; set it in the client or a resilience library");
+            note(addressOf(link, &CallPolicy::deferred),
+                 "sent from memory here; a durable queue would survive a crash");
         }
         if (deadline_ != never && !enforced_)
             lines.emplace_back(
@@ -160,7 +172,7 @@ std::string mostProtectedTraffic(const System& system) {
 }
 
 std::string pythonCode(const ScenarioFile& file, const std::string& traffic) {
-    requireOwner(file.scenario.system, addressOf(Section::Traffic, "to", traffic));
+    requireOwner(file.scenario.system, addressOf(&Traffic::to, traffic));
     return Generator(file, traffic).generate();
 }
 

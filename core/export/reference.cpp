@@ -30,11 +30,10 @@ std::string settingsTable(Section section) {
     for (const Setting& setting : settings()) {
         if (setting.section() != section)
             continue;
-        const bool required = setting.type() == ValueType::Name || setting.key == "duration" || setting.key == "kind" ||
-                              setting.key == "route";
-        text += fmt::format("| `{}{}` | {} | {} | {} | {} |\n", setting.key, setting.key == "route" ? ".SERVICE" : "",
-                            setting.isWorld() ? "world" : "defence", valuesOf(setting),
-                            required ? "" : defaultText(setting), setting.help);
+
+        text += fmt::format("| `{}{}` | {} | {} | {} | {} |\n", setting.key,
+                            setting.is(&Traffic::routes) ? ".SERVICE" : "", setting.isWorld() ? "world" : "defence",
+                            valuesOf(setting), setting.has(Trait::Required) ? "" : defaultText(setting), setting.help);
     }
     return text;
 }

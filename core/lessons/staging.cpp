@@ -44,8 +44,8 @@ void drawDrill(TomlText& text, const Step& step, const System& system, std::int6
     const Time from =
         luck.between(system.duration / 12, system.duration / 5) / (100 * millisecond) * (100 * millisecond);
     for (const auto& entry : system.incidents)
-        writeSetting(text, addressOf(Section::Incident, "from", entry.first), from);
-    writeSetting(text, addressOf(Section::Run, "seed"), seed);
+        writeSetting(text, addressOf(&Incident::from, entry.first), from);
+    writeSetting(text, addressOf(&System::seed), seed);
 }
 
 std::string answerIdOf(std::size_t step, const Address& control) {
@@ -159,8 +159,7 @@ ScenarioFile withWorkedAnswer(const Lesson& lesson, const ScenarioFile& work) {
 }
 
 ScenarioFile withNewDrill(const Lesson& lesson, const ScenarioFile& work, std::int64_t seed) {
-    return restage(lesson, stepOf(lesson, work),
-                   withSetting(withAfterReset(work), addressOf(Section::Run, "seed"), seed));
+    return restage(lesson, stepOf(lesson, work), withSetting(withAfterReset(work), addressOf(&System::seed), seed));
 }
 
 std::size_t stepOf(const Lesson& lesson, const ScenarioFile& work) {

@@ -14,7 +14,8 @@ namespace {
 /// What turns on the breaker, cache or retry budget that this is another field of.
 std::optional<Address> switchOf(const Address& address) {
     const Setting* onOff = groupSwitch(address.setting->section(), address.setting->group());
-    return onOff && onOff != address.setting ? std::optional(address.sibling(onOff->key)) : std::nullopt;
+    return onOff && onOff != address.setting ? std::optional(Address{onOff, address.name, address.other})
+                                             : std::nullopt;
 }
 
 void keepOff(TomlText& text, const Path& onOff) {
@@ -33,7 +34,7 @@ void writeFromStart(TomlText& text, const Scenario& scenario, const Address& add
         onOff && std::ranges::count(scenario.after, Override{*onOff, noneOf(*onOff->setting)}) > 0)
         keepOff(text, Path{"after"} + pathOf(*onOff));
     const Path inAfter = Path{"after"} + pathOf(address);
-    if (valueAt(scenario.system, address) == value && text.has(inAfter) && !address.is("route"))
+    if (valueAt(scenario.system, address) == value && text.has(inAfter) && !address.is(&Traffic::routes))
         text.remove(inAfter);
     else
         text.set(inAfter, tomlText(setting, value));
@@ -51,8 +52,8 @@ void writeSetting(TomlText& text, const Address& address, const Value& value) {
         keepOff(text, pathOf(*onOff));
     text.set(pathOf(address), tomlText(setting, value));
     if (value != noneOf(setting))
-        for (const std::string_view key : rivalKeys(setting))
-            text.remove(pathOf(address.sibling(key)));
+        for (const Address& rival : rivalsOf(address))
+            text.remove(pathOf(rival));
 }
 
 void writeSliders(TomlText& text, const std::vector<Address>& sliders) {

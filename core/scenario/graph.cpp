@@ -25,10 +25,10 @@ Graph::Graph(const Scenario& scenario)
     };
     const auto addOverrides = [&](const std::vector<Override>& overrides) {
         for (const auto& [address, value] : overrides) {
-            if (address.is("to"))
+            if (address.is(&Traffic::to))
                 links.push_back({address.name, std::get<std::string>(value)});
             else if (const auto* route = std::get_if<Route>(&value))
-                addRoute(address.is("route") ? address.other : address.name, *route);
+                addRoute(address.is(&Traffic::routes) ? address.other : address.name, *route);
         }
     };
     for (const auto& [name, traffic] : scenario.system.traffics) {

@@ -95,7 +95,8 @@ Path pathOf(const Address& address) {
     const Section section = address.setting->section();
     Path path{std::string(sectionName(section)), address.name, address.other};
     path.resize(ownerLength(section));
-    return std::move(path) + (address.is("route") ? Path{"route", address.other} : parsePath(address.setting->key));
+    return std::move(path) +
+           (address.is(&Traffic::routes) ? Path{"route", address.other} : parsePath(address.setting->key));
 }
 
 std::size_t ownerLength(Section section) {
@@ -115,7 +116,7 @@ std::optional<Address> findAddress(const Path& path) {
     const Section section = findSection(path[0]).value_or(Section::Run);
     const Path key = keyPartsOf(path, section);
     if (section == Section::Traffic && !key.empty() && key[0] == "route")
-        return key.size() == 2 ? std::optional(addressOf(section, "route", path[1], key[1])) : std::nullopt;
+        return key.size() == 2 ? std::optional(addressOf(&Traffic::routes, path[1], key[1])) : std::nullopt;
     const Setting* setting = findSetting(section, pathText(key));
     if (!setting)
         return std::nullopt;
@@ -161,7 +162,7 @@ void requireOwner(const System& system, const Address& address) {
             requireName(system.services, address.name, "service or traffic");
         break;
     }
-    if (address.setting->section() == Section::Call || address.is("route"))
+    if (address.setting->section() == Section::Call || address.is(&Traffic::routes))
         requireName(system.services, address.other, "service");
 }
 

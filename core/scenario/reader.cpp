@@ -87,10 +87,9 @@ private:
     }
 
     void setInBefore(const Address& address, const Value& value) {
-        for (const std::string_view key : rivalKeys(*address.setting)) {
-            const Address rival = address.sibling(key);
+        for (const Address& rival : rivalsOf(address)) {
             if (value != noneOf(*address.setting) && valueAt(system(), rival) != noneOf(*rival.setting))
-                throw InputError(fmt::format("{} is set too; keep one of the two", key));
+                throw InputError(fmt::format("{} is set too; keep one of the two", rival.setting->key));
         }
         assign(system(), address, value);
     }
@@ -115,7 +114,7 @@ private:
                 refuse(item, {"change", "at"}, "a change needs a time");
             if (const toml::node* sets = record.find("set"))
                 walk(*sets, {"change", "set"}, {}, [&](const Address& address, const Value& value) {
-                    if (!address.setting->canChangeMidRun())
+                    if (address.has(Trait::FixedForRun))
                         throw InputError("this setting cannot change during a run");
                     change.sets.push_back({address, value});
                 });
@@ -128,17 +127,17 @@ private:
     void readView(const toml::node& node) {
         const Record record(node, {"view"}, {"sliders", "from_playhead", "pool", "traffic", "position"});
         View& view = file_.view;
-        const auto nameOf = [&](Section section, std::string_view key) {
-            return [this, section, key](const toml::node& name) {
-                requireOwner(system(), addressOf(section, key, readText(name)));
+        const auto nameOf = [&](SettingName ofThing) {
+            return [this, ofThing](const toml::node& name) {
+                requireOwner(system(), addressOf(ofThing, readText(name)));
                 return readText(name);
             };
         };
         view.sliders =
             record.each("sliders", [&](const toml::node& path) { return parseAddress(system(), readText(path)); });
         view.fromPlayhead = record.optional("from_playhead", readSwitch);
-        view.pool = record.optional("pool", nameOf(Section::Service, "threads"));
-        view.traffic = record.optional("traffic", nameOf(Section::Traffic, "to"));
+        view.pool = record.optional("pool", nameOf(&Service::threads));
+        view.traffic = record.optional("traffic", nameOf(&Traffic::to));
         view.positions = record.optional("position", [](const toml::node& table) {
             decltype(View::positions) positions;
             for (const auto& [name, point] : readTable(table)) {

@@ -12,19 +12,20 @@ bool Setting::isScalar() const {
            type() == ValueType::Distribution;
 }
 
-bool Setting::canChangeMidRun() const {
-    if (section() == Section::Incident)
-        return key != "from" && key != "until";
-    return section() != Section::Run;
-}
-
 std::string_view Setting::group() const {
     const std::size_t dot = key.find('.');
     return dot == std::string_view::npos ? std::string_view() : key.substr(0, dot);
 }
 
-Address Address::sibling(std::string_view key) const {
-    return addressOf(setting->section(), key, name, setting->section() == Section::Call ? other : "");
+Address Address::sibling(SettingName wanted) const {
+    return addressOf(wanted, name, setting->section() == Section::Call ? other : "");
+}
+
+const Setting& settingOf(SettingName name) {
+    for (const Setting& setting : settings())
+        if (setting.is(name))
+            return setting;
+    throw std::logic_error("this field has no row in the table of settings");
 }
 
 const Setting* findSetting(Section section, std::string_view key) {
@@ -46,15 +47,12 @@ std::string_view sectionName(Section section) {
     return names.at(static_cast<std::size_t>(section));
 }
 
-Address addressOf(Section section, std::string_view key, std::string name, std::string other) {
-    const Setting* setting = findSetting(section, key);
-    if (!setting)
-        throw std::logic_error(fmt::format("no setting {} in the table", key));
-    return {setting, std::move(name), std::move(other)};
+Address addressOf(SettingName setting, std::string name, std::string other) {
+    return {&settingOf(setting), std::move(name), std::move(other)};
 }
 
-Address addressOf(const Link& link, std::string_view key) {
-    return addressOf(Section::Call, key, link.caller, link.callee);
+Address addressOf(const Link& link, SettingName setting) {
+    return addressOf(setting, link.caller, link.callee);
 }
 
 Value valueAt(const System& system, const Address& address) {
@@ -63,22 +61,19 @@ Value valueAt(const System& system, const Address& address) {
 
 void assign(System& system, const Address& address, const Value& value) {
     address.setting->field.set(system, address, value);
-    for (const std::string_view key : rivalKeys(*address.setting)) {
-        const Address rival = address.sibling(key);
+    for (const Address& rival : rivalsOf(address))
         if (value != noneOf(*address.setting))
             rival.setting->field.set(system, rival, noneOf(*rival.setting));
-    }
 }
 
-std::vector<std::string_view> rivalKeys(const Setting& setting) {
-    std::vector<std::string_view> keys;
-    if (setting.section() == Section::Traffic)
-        keys = {"every", "rate", "users"};
-    else if (setting.section() == Section::Incident)
-        keys = {"latency", "factor"};
-    if (std::erase(keys, setting.key) == 0)
-        keys.clear();
-    return keys;
+std::vector<Address> rivalsOf(const Address& address) {
+    std::vector<Address> rivals;
+    for (const Trait choice : {Trait::Pace, Trait::Severity})
+        if (address.has(choice))
+            for (const Setting& setting : settings())
+                if (setting.has(choice) && &setting != address.setting)
+                    rivals.push_back({&setting, address.name});
+    return rivals;
 }
 
 Value noneOf(const Setting& setting) {
@@ -101,7 +96,7 @@ std::string labelOf(const Address& address) {
     const Setting& setting = *address.setting;
     if (setting.section() == Section::Run)
         return std::string(setting.label);
-    if (address.is("route"))
+    if (address.is(&Traffic::routes))
         return fmt::format("{} route through {}", address.name, address.other);
     return fmt::format("{} {}", setting.section() == Section::Call ? address.other : address.name, setting.label);
 }

@@ -2,6 +2,7 @@
 
 #include "core/scenario/system.h"
 
+#include <algorithm>
 #include <span>
 #include <variant>
 
@@ -16,9 +17,42 @@ enum class SettingKind : std::uint8_t { World, Defence };
 
 struct Address;
 
+/// What the rest of the program needs to know about a setting, so that it keeps no list of its own.
+enum class Trait : std::uint8_t {
+    Required,     ///< It has no default.
+    FixedForRun,  ///< No timed change can set it.
+    Capacity,     ///< A defence that is also part of what the system is, so the editor sets it in both worlds.
+    OnTheClock,   ///< A point in the run, not a length of time.
+    RedrawsRun,   ///< Another value gives a run of another size or other luck.
+    Pace,         ///< One of the ways to say how requests arrive. Setting one clears the others.
+    Severity,     ///< One of the ways to say how bad an incident is. Likewise.
+    CutsWork,     ///< A timeout or deadline that can cut a healthy request short.
+    TimesReply,   ///< It is chosen by the healthy p99 of a reply.
+    AfterTrouble, ///< It acts only on a call that is failing or slow.
+};
+
+/// Names a setting by its field, as in `&CallPolicy::readTimeout`, so that the compiler checks the name.
+class SettingName {
+public:
+    template <class Owner, class Type>
+    SettingName(Type Owner::* field) : field_(&(blank<Owner>().*field)) {}
+
+    bool operator==(const SettingName&) const = default;
+
+private:
+    template <class Owner>
+    static const Owner& blank() {
+        static const Owner owner;
+        return owner;
+    }
+
+    const void* field_;
+};
+
 /// One row of the table that the reader, editor, sliders, sweeps and reference page all work from.
 struct Setting {
     struct Field {
+        SettingName name;
         Section section;
         Value (*get)(const System&, const Address&);
         void (*set)(System&, const Address&, const Value&);
@@ -41,13 +75,15 @@ struct Setting {
     SettingKind kind;
     std::string_view label;
     std::string_view help;
+    std::vector<Trait> traits{};
 
     Section section() const { return field.section; }
     ValueType type() const { return range.type; }
     bool isWorld() const { return kind == SettingKind::World; }
     /// Whether a slider or a sweep can move it.
     bool isScalar() const;
-    bool canChangeMidRun() const;
+    bool has(Trait trait) const { return std::ranges::count(traits, trait) > 0; }
+    bool is(SettingName name) const { return field.name == name; }
     /// "breaker" for "breaker.window"; empty for a plain key.
     std::string_view group() const;
 };
@@ -58,25 +94,31 @@ struct Address {
     std::string name{};
     std::string other{};
 
-    bool is(std::string_view key) const { return setting->key == key; }
+    bool is(SettingName wanted) const { return setting->is(wanted); }
+    bool isAnyOf(std::initializer_list<SettingName> names) const {
+        return std::ranges::count(names, setting->field.name) > 0;
+    }
+    bool has(Trait trait) const { return setting->has(trait); }
     /// Another setting of the same thing.
-    Address sibling(std::string_view key) const;
+    Address sibling(SettingName wanted) const;
     bool operator==(const Address&) const = default;
 };
 
 std::span<const Setting> settings();
+const Setting& settingOf(SettingName name);
+/// By the key that a user wrote.
 const Setting* findSetting(Section section, std::string_view key);
 /// The first setting of a group, whose "none" switches the whole defence off.
 const Setting* groupSwitch(Section section, std::string_view group);
 std::string_view sectionName(Section section);
 
-Address addressOf(Section section, std::string_view key, std::string name = {}, std::string other = {});
-Address addressOf(const Link& link, std::string_view key);
+Address addressOf(SettingName setting, std::string name = {}, std::string other = {});
+Address addressOf(const Link& link, SettingName setting);
 
 Value valueAt(const System& system, const Address& address);
 void assign(System& system, const Address& address, const Value& value);
-/// Keys that cannot be set together with this one, such as `every` and `rate`.
-std::vector<std::string_view> rivalKeys(const Setting& setting);
+/// The settings that cannot be set together with this one, such as `every` and `rate`.
+std::vector<Address> rivalsOf(const Address& address);
 Value noneOf(const Setting& setting);
 Value defaultOf(const Setting& setting);
 /// "shipping read timeout".

@@ -47,15 +47,15 @@ void reviseMentions(TomlText& text, Scenario& scenario, const std::function<void
     std::vector<Address> addresses;
     addresses.reserve(scenario.system.services.size());
     for (const auto& entry : scenario.system.services)
-        addresses.push_back(addressOf(Section::Service, "calls", entry.first));
+        addresses.push_back(addressOf(&Service::calls, entry.first));
     for (const auto& [name, traffic] : scenario.system.traffics) {
-        addresses.push_back(addressOf(Section::Traffic, "to", name));
+        addresses.push_back(addressOf(&Traffic::to, name));
         for (const auto& route : traffic.routes)
-            addresses.push_back(addressOf(Section::Traffic, "route", name, route.first));
+            addresses.push_back(addressOf(&Traffic::routes, name, route.first));
     }
     for (const auto& entry : scenario.system.incidents)
-        for (const std::string_view key : {"service", "traffic"})
-            addresses.push_back(addressOf(Section::Incident, key, entry.first));
+        for (const auto victim : {&Incident::service, &Incident::traffic})
+            addresses.push_back(addressOf(victim, entry.first));
     for (const Address& address : addresses) {
         Value value = valueAt(scenario.system, address);
         offer({}, address, value);
@@ -69,7 +69,7 @@ void reviseMentions(TomlText& text, Scenario& scenario, const std::function<void
 }
 
 const std::string& callerOf(const Address& route) {
-    return route.is("route") ? route.other : route.name;
+    return route.is(&Traffic::routes) ? route.other : route.name;
 }
 
 void dropCallee(Value& value, const std::string& callee) {
@@ -108,7 +108,7 @@ ScenarioFile withRoutesRevised(const ScenarioFile& file, const std::function<voi
 /// The calls that only this traffic makes go, and their settings with them.
 ScenarioFile withRoutesEmptied(const ScenarioFile& file, const std::string& traffic) {
     return withRoutesRevised(file, [&](const Address& address, Value& value) {
-        if (address.is("route") && address.name == traffic)
+        if (address.is(&Traffic::routes) && address.name == traffic)
             value = Route();
     });
 }
@@ -182,7 +182,7 @@ std::string freeName(const System& system, const std::string& wanted) {
 ScenarioFile withService(const ScenarioFile& file, const std::string& name) {
     requireNewName(file.scenario.system, Section::Service, name);
     TomlText text(file.text);
-    writeSetting(text, addressOf(Section::Service, "latency", name),
+    writeSetting(text, addressOf(&Service::latency, name),
                  Latency{Latency::Shape::LogNormal, 20 * millisecond, 50 * millisecond});
     return readScenario(text.text());
 }
@@ -190,8 +190,8 @@ ScenarioFile withService(const ScenarioFile& file, const std::string& name) {
 ScenarioFile withTraffic(const ScenarioFile& file, const std::string& name, const std::string& to) {
     requireNewName(file.scenario.system, Section::Traffic, name);
     TomlText text(file.text);
-    writeSetting(text, addressOf(Section::Traffic, "to", name), to);
-    writeSetting(text, addressOf(Section::Traffic, "rate", name), 5.0);
+    writeSetting(text, addressOf(&Traffic::to, name), to);
+    writeSetting(text, addressOf(&Traffic::rate, name), 5.0);
     return readScenario(text.text());
 }
 
@@ -199,9 +199,9 @@ ScenarioFile withIncident(const ScenarioFile& file, const std::string& name, con
                           TimeRange window) {
     requireNewName(file.scenario.system, Section::Incident, name);
     TomlText text(file.text);
-    writeSetting(text, addressOf(Section::Incident, "service", name), service);
-    writeSetting(text, addressOf(Section::Incident, "kind", name), static_cast<std::int64_t>(IncidentKind::Slow));
-    writeSetting(text, addressOf(Section::Incident, "latency", name), Latency::fixed(10 * second));
+    writeSetting(text, addressOf(&Incident::service, name), service);
+    writeSetting(text, addressOf(&Incident::kind, name), static_cast<std::int64_t>(IncidentKind::Slow));
+    writeSetting(text, addressOf(&Incident::latency, name), Latency::fixed(10 * second));
     return withIncidentWindow(readScenario(text.text()), name, window);
 }
 
@@ -209,29 +209,29 @@ ScenarioFile withIncidentKind(const ScenarioFile& file, const std::string& name,
     const System& system = file.scenario.system;
     const Incident& incident = system.incidents.at(name);
     TomlText text(file.text);
-    const auto write = [&](std::string_view key, const Value& value) {
-        writeSetting(text, addressOf(Section::Incident, key, name), value);
+    const auto write = [&](SettingName setting, const Value& value) {
+        writeSetting(text, addressOf(setting, name), value);
     };
-    write("kind", static_cast<std::int64_t>(kind));
+    write(&Incident::kind, static_cast<std::int64_t>(kind));
     if (kind == IncidentKind::Surge) {
-        write("traffic", incident.traffic.empty() ? system.traffics.begin()->first : incident.traffic);
-        write("factor", incident.factor == noNumber ? 3.0 : incident.factor);
+        write(&Incident::traffic, incident.traffic.empty() ? system.traffics.begin()->first : incident.traffic);
+        write(&Incident::factor, incident.factor == noNumber ? 3.0 : incident.factor);
     } else {
         text.remove({"incident", name, "traffic"});
         if (incident.service.empty())
-            write("service", system.services.begin()->first);
+            write(&Incident::service, system.services.begin()->first);
     }
     if (incident.latency.isNone() &&
         (kind == IncidentKind::Trickle || (kind == IncidentKind::Slow && incident.factor == noNumber)))
-        write("latency", Latency::fixed(3 * second));
+        write(&Incident::latency, Latency::fixed(3 * second));
     if (kind == IncidentKind::Trickle && incident.gap == never)
-        write("gap", 200 * millisecond);
+        write(&Incident::gap, 200 * millisecond);
     return readScenario(text.text());
 }
 
 ScenarioFile withIncidentWindow(const ScenarioFile& file, const std::string& name, TimeRange window) {
-    return withSettings(file, {{addressOf(Section::Incident, "from", name), window.from},
-                               {addressOf(Section::Incident, "until", name), window.until}});
+    return withSettings(
+        file, {{addressOf(&Incident::from, name), window.from}, {addressOf(&Incident::until, name), window.until}});
 }
 
 ScenarioFile withRenamed(const ScenarioFile& file, Section section, const std::string& name,
@@ -277,7 +277,8 @@ ScenarioFile withDuplicate(const ScenarioFile& file, Section section, const std:
     TomlText text(file.text);
     text.addTable(homeOf(section, copyName));
     const auto copy = [&](const Address& address) {
-        if (const Value value = valueAt(system, address); address.is("route") || value != defaultOf(*address.setting))
+        if (const Value value = valueAt(system, address);
+            address.is(&Traffic::routes) || value != defaultOf(*address.setting))
             writeSetting(text, {address.setting, copyName, address.other}, value);
     };
     std::vector<std::string> callees;
@@ -288,14 +289,14 @@ ScenarioFile withDuplicate(const ScenarioFile& file, Section section, const std:
         if (setting.section() == Section::Call)
             for (const std::string& callee : callees)
                 copy({&setting, name, callee});
-        else if (setting.section() == section && setting.key == "route")
+        else if (setting.section() == section && setting.is(&Traffic::routes))
             for (const auto& route : system.traffics.at(name).routes)
                 copy({&setting, name, route.first});
         else if (setting.section() == section)
             copy({&setting, name});
     }
     if (section == Section::Incident)
-        writeSetting(text, addressOf(section, "kind", copyName), valueAt(system, addressOf(section, "kind", name)));
+        writeSetting(text, addressOf(&Incident::kind, copyName), valueAt(system, addressOf(&Incident::kind, name)));
     return readScenario(text.text());
 }
 
@@ -320,7 +321,7 @@ ScenarioFile withCall(const ScenarioFile& file, const Link& link) {
     if (!system.services.contains(link.callee))
         throw InputError(fmt::format("{} is traffic, and only a service can be called", link.callee));
     if (system.traffics.contains(link.caller))
-        return withDesign(file, addressOf(Section::Traffic, "to", link.caller), link.callee);
+        return withDesign(file, addressOf(&Traffic::to, link.caller), link.callee);
     if (Graph(file.scenario).hasLink(link))
         throw InputError(fmt::format("{} calls {} already", link.caller, link.callee));
     TomlText text(file.text);
@@ -332,7 +333,7 @@ ScenarioFile withCall(const ScenarioFile& file, const Link& link) {
     });
     reviseMentions(text, scenario, [&](const Address& address, Value& value) {
         if (auto* route = std::get_if<Route>(&value);
-            route && callerOf(address) == link.caller && (allRouted || address.is("calls")))
+            route && callerOf(address) == link.caller && (allRouted || address.is(&Service::calls)))
             route->push_back({link.callee});
     });
     return readScenario(text.text());
@@ -352,11 +353,11 @@ ScenarioFile withCallInRoute(const ScenarioFile& file, const std::string& traffi
     dropCallee(route, link.callee);
     if (made)
         std::get<Route>(route).push_back({link.callee});
-    return withDesign(file, addressOf(Section::Traffic, "route", traffic, link.caller), route);
+    return withDesign(file, addressOf(&Traffic::routes, traffic, link.caller), route);
 }
 
 ScenarioFile withDesign(const ScenarioFile& file, const Address& address, const Value& value) {
-    if (address.setting->section() == Section::Incident && address.is("kind"))
+    if (address.is(&Incident::kind))
         return withIncidentKind(file, address.name, static_cast<IncidentKind>(std::get<std::int64_t>(value)));
     TomlText text(file.text);
     writeSetting(text, address, value);
@@ -365,9 +366,9 @@ ScenarioFile withDesign(const ScenarioFile& file, const Address& address, const 
     if (address.setting->section() == Section::Traffic) {
         const Traffic& traffic = scenario.system.traffics.at(address.name);
         if (traffic.users != unlimited && traffic.think.isNone())
-            writeSetting(text, address.sibling("think"), Latency::fixed(second));
-        if (traffic.rate == noNumber && !address.is("ramp_to"))
-            text.remove(pathOf(address.sibling("ramp_to")));
+            writeSetting(text, address.sibling(&Traffic::think), Latency::fixed(second));
+        if (traffic.rate == noNumber && !address.is(&Traffic::rampTo))
+            text.remove(pathOf(address.sibling(&Traffic::rampTo)));
     }
     return withCallsPruned(text, file, scenario);
 }

@@ -73,10 +73,10 @@ private:
     /// Every route of Before, and every override, with the place where it stands.
     void collectSettings() {
         for (const auto& [name, service] : system_.services)
-            placed_.push_back({{}, {addressOf(Section::Service, "calls", name), service.calls}});
+            placed_.push_back({{}, {addressOf(&Service::calls, name), service.calls}});
         for (const auto& [name, traffic] : system_.traffics)
             for (const auto& [service, route] : traffic.routes)
-                placed_.push_back({{}, {addressOf(Section::Traffic, "route", name, service), route}});
+                placed_.push_back({{}, {addressOf(&Traffic::routes, name, service), route}});
         for (const Override& set : scenario_.after)
             placed_.push_back({{"after"}, set});
         for (std::size_t index = 0; index < scenario_.changes.size(); ++index)
@@ -169,7 +169,7 @@ private:
         for (const Placed& placed : placed_) {
             const Address& address = placed.setting.address;
             const auto* route = std::get_if<Route>(&placed.setting.value);
-            if (route && (address.is("route") ? address.other : address.name) == link.caller &&
+            if (route && (address.is(&Traffic::routes) ? address.other : address.name) == link.caller &&
                 std::ranges::count(calleesOf(*route), link.callee) > 0)
                 return placed.path();
         }

@@ -9,7 +9,7 @@ namespace {
 std::vector<Override> timeoutsFor(const ScenarioFile& file) {
     std::vector<Override> settings;
     for (const Link& link : Graph(file.scenario).links)
-        for (const std::string_view key : {"read_timeout", "connect_timeout"})
+        for (const auto key : {&CallPolicy::readTimeout, &CallPolicy::connectTimeout})
             settings.push_back({addressOf(link, key), second});
     return settings;
 }
@@ -20,7 +20,7 @@ void addBulkEdit(const std::string& name, const std::function<ScenarioFile(const
         const auto timeFor = [&](int services) {
             const ScenarioFile fan = readScenario(test::treeOfServices(services - 1, services, 10, 20));
             const ScenarioFile deep = withDesign(withCall(withService(fan, "front"), {"front", "s0"}),
-                                                 addressOf(Section::Traffic, "to", "users"), std::string("front"));
+                                                 addressOf(&Traffic::to, "users"), std::string("front"));
             const ScenarioFile file = name == "set-all" ? deep : withSettings(deep, timeoutsFor(deep));
             return millisecondsOf([&] { edit(file); });
         };

@@ -261,8 +261,9 @@ void addWindowBenchmarks() {
     add("window/launch", measureLaunch);
     add("window/strip", [](Counters& counters) {
         const Scenario scenario = test::builtIn("mercado-live").scenario;
-        counters["ms"] = millisecondsOf(
-            [&] { computeStrip(scenario, addressOf({"orders", "shipping"}, "read_timeout"), "browse", nullptr); });
+        counters["ms"] = millisecondsOf([&] {
+            computeStrip(scenario, addressOf({"orders", "shipping"}, &CallPolicy::readTimeout), "browse", nullptr);
+        });
     });
 }
 

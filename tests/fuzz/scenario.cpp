@@ -13,10 +13,10 @@ namespace {
 void requireCleanSplices(const ScenarioFile& file, const Graph& graph) {
     TomlText text(file.text);
     for (const Link& link : graph.links)
-        for (const std::string_view key : {"read_timeout", "breaker.open_for"}) {
+        for (const auto key : {&CallPolicy::readTimeout, &CallPolicy::breakerOpenFor}) {
             writeSetting(text, addressOf(link, key), second);
             text.set(Path{"after"} + pathOf(addressOf(link, key)), "\"2s\"");
-            writeSetting(text, addressOf(Section::Service, "reserve", link.callee), second);
+            writeSetting(text, addressOf(&Service::reserve, link.callee), second);
         }
     removeChanges(text, file.scenario, [](const Change& change, const Address*) { return change.at < 5 * second; });
     try {
@@ -34,7 +34,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         const ScenarioFile file = readScenario(text);
         const Graph graph(file.scenario);
         requireCleanSplices(file, graph);
-        withSettingFrom(withAfterPinned(file), second, addressOf(graph.links.front(), "read_timeout"), second);
+        withSettingFrom(withAfterPinned(file), second, addressOf(graph.links.front(), &CallPolicy::readTimeout),
+                        second);
         const World world = file.scenario.world(Side::After);
         budgetOf(world.system, graph.traffics.front(), nullptr);
         // A full trace ends the run, a few thousand attempts in.

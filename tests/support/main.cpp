@@ -7,13 +7,14 @@
 
 namespace lab::test {
 
-std::map<std::string, SuiteMaker>& suites() {
-    static std::map<std::string, SuiteMaker> all;
+std::map<std::string, Suite>& suites() {
+    static std::map<std::string, Suite> all;
     return all;
 }
 
 bool addSuite(const char* file, SuiteMaker make) noexcept {
-    return suites().emplace(QFileInfo(file).baseName().toStdString(), make).second;
+    const QFileInfo source(file);
+    return suites().emplace(source.baseName().toStdString(), Suite{make, source.path().endsWith("tests/ui")}).second;
 }
 
 } // namespace lab::test
@@ -29,7 +30,11 @@ int main(int argc, char** argv) {
     }
     const PrivateDesktop desktop;
     int qtArguments = 1;
-    const QApplication application(qtArguments, argv);
-    lab::prepareApplication();
-    return QTest::qExec(suites().at(argv[1])().get(), argc - 1, argv + 1);
+    const Suite& suite = suites().at(argv[1]);
+    std::optional<QApplication> application;
+    if (suite.needsApplication) {
+        application.emplace(qtArguments, argv);
+        lab::prepareApplication();
+    }
+    return QTest::qExec(suite.make().get(), argc - 1, argv + 1);
 }

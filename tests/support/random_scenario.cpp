@@ -37,7 +37,7 @@ std::string randomRoute(int caller, int services) {
             route.emplace_back();
         route.back().push_back(fmt::format("s{}", callee));
     }
-    return tomlText(*findSetting(Section::Service, "calls"), route);
+    return tomlText(settingOf(&Service::calls), route);
 }
 
 std::string randomSkeleton() {
@@ -63,7 +63,7 @@ std::string randomSkeleton() {
 bool isFree(const Address& address) {
     const Section section = address.setting->section();
     return address.setting->type() != ValueType::Calls &&
-           (section == Section::Service || section == Section::Call || address.is("deadline"));
+           (section == Section::Service || section == Section::Call || address.is(&Traffic::deadline));
 }
 
 } // namespace
@@ -92,13 +92,13 @@ Value randomValue(const Setting& setting) {
         return noneOf(setting);
     switch (setting.type()) {
     case ValueType::Duration:
-        return setting.key == "reserve" ? randomTime() / 10 : randomTime();
+        return setting.is(&Service::reserve) ? randomTime() / 10 : randomTime();
     case ValueType::Count:
-        return std::int64_t{pick(static_cast<int>(setting.range.min), setting.key == "retries" ? 2 : 4)};
+        return std::int64_t{pick(static_cast<int>(setting.range.min), setting.is(&CallPolicy::retries) ? 2 : 4)};
     case ValueType::Number:
-        return setting.key == "rate_limit" ? 15.0 : oneOf(std::array{0.1, 0.5, 1.0});
+        return setting.is(&Service::rateLimit) ? 15.0 : oneOf(std::array{0.1, 0.5, 1.0});
     case ValueType::Switch:
-        return setting.key != "deferred" || chance(50);
+        return !setting.is(&CallPolicy::deferred) || chance(50);
     case ValueType::Choice:
         return std::int64_t{pick(0, static_cast<int>(setting.range.choices.size()) - 1)};
     default:
@@ -118,9 +118,10 @@ ScenarioFile randomScenario(Allowed allowed) {
     TomlText text(file.text);
     const int density = oneOf(std::array{5, 15, 35});
     for (const Address& address : everySettingOf(file.scenario.system, Graph(file.scenario))) {
-        const bool basic = address.is("latency") || address.is("threads") || address.is("queue") ||
-                           address.is("budget") || address.is("deadline") || address.is("total_timeout") ||
-                           address.is("writes");
+        const bool basic = address.is(&Service::latency) || address.is(&Service::threads) ||
+                           address.is(&Service::queue) || address.is(&Service::budget) ||
+                           address.is(&Traffic::deadline) || address.is(&CallPolicy::totalTimeout) ||
+                           address.is(&Service::writes);
         if (isFree(address) && chance(basic ? 60 : density))
             writeSetting(text, address, randomValue(*address.setting));
     }
@@ -130,8 +131,8 @@ ScenarioFile randomScenario(Allowed allowed) {
         const Time from = randomTime();
         file = withIncident(file, name, oneOf(file.scenario.system.services).first,
                             {from, chance(25) ? never : from + randomTime()});
-        file = withSettings(file, {{addressOf(Section::Incident, "latency", name), randomLatency()},
-                                   {addressOf(Section::Incident, "share", name), chance(50) ? 1.0 : 0.5}});
+        file = withSettings(file, {{addressOf(&Incident::latency, name), randomLatency()},
+                                   {addressOf(&Incident::share, name), chance(50) ? 1.0 : 0.5}});
         file = withIncidentKind(file, name, static_cast<IncidentKind>(pick(0, 9)));
     }
     for (int count = allowed.overrides ? pick(0, 4) : 0; count-- > 0;)

@@ -11,8 +11,13 @@ namespace lab::test {
 
 using SuiteMaker = std::unique_ptr<QObject> (*)();
 
+struct Suite {
+    SuiteMaker make;
+    bool needsApplication; ///< Only the window's suites do.
+};
+
 /// By the name of the file that defines each.
-std::map<std::string, SuiteMaker>& suites();
+std::map<std::string, Suite>& suites();
 bool addSuite(const char* file, SuiteMaker make) noexcept;
 
 /// The message of the InputError that `action` throws, or "no error".

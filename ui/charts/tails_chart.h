@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/analysis/results.h"
 #include "ui/charts/plot.h"
-#include "ui/document/results.h"
 
 namespace lab {
 

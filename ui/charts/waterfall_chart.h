@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/analysis/results.h"
 #include "ui/charts/tips.h"
-#include "ui/document/results.h"
 
 #include <QWidget>
 

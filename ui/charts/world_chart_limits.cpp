@@ -23,14 +23,14 @@ std::vector<Address> limitsAround(const Results& results, Side side) {
     for (std::size_t index = 0; const Link& link : results.graph.links) {
         const bool fires = own.run().links[index++].timeouts() > 0;
         const int rank = fires ? 0 : link.caller == results.pool() || link.callee == results.pool() ? 1 : 2;
-        ranked.emplace(rank, addressOf(link, "read_timeout"));
-        ranked.emplace(rank, addressOf(link, "total_timeout"));
-        if (const Address connect = addressOf(link, "connect_timeout");
+        ranked.emplace(rank, addressOf(link, &CallPolicy::readTimeout));
+        ranked.emplace(rank, addressOf(link, &CallPolicy::totalTimeout));
+        if (const Address connect = addressOf(link, &CallPolicy::connectTimeout);
             fires && whyInert(own.world().system, connect).empty())
             ranked.emplace(rank, connect);
     }
     for (const std::string& traffic : results.graph.traffics)
-        ranked.emplace(traffic == results.traffic() ? 0 : 1, addressOf(Section::Traffic, "deadline", traffic));
+        ranked.emplace(traffic == results.traffic() ? 0 : 1, addressOf(&Traffic::deadline, traffic));
     std::vector<Address> limits;
     limits.reserve(ranked.size());
     for (auto& [rank, address] : ranked)
@@ -51,7 +51,7 @@ void WorldCharts::chooseLimits(Side side) {
     column.undrawnLimits = 0;
     for (const Address& address : detail_ == Detail::Full
                                       ? limitsAround(*results_, side)
-                                      : std::vector{addressOf(Section::Traffic, "deadline", results_->traffic())}) {
+                                      : std::vector{addressOf(&Traffic::deadline, results_->traffic())}) {
         const Steps steps = stepsOf(results_->of(side).world(), address);
         if (std::ranges::all_of(steps, [](const auto& step) { return step.second == never; }))
             continue;

@@ -198,7 +198,7 @@ void WorldCharts::fillOccupancy() {
     for (const Side side : bothSides) {
         const SideResults& own = results_->of(side);
         Column& column = columns_.at(static_cast<std::size_t>(side));
-        column.capacity = stepsOf(own.world(), addressOf(Section::Service, "threads", results_->pool()));
+        column.capacity = stepsOf(own.world(), addressOf(&Service::threads, results_->pool()));
         for (auto& [time, threads] : column.capacity) {
             threads = times(threads, own.world().at(time).services.at(results_->pool()).replicas);
             capacity = threads == unlimited ? capacity : std::max(capacity, static_cast<double>(threads));

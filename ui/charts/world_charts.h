@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/analysis/results.h"
 #include "ui/charts/limit_key.h"
 #include "ui/charts/plot.h"
-#include "ui/document/results.h"
 
 namespace lab {
 

@@ -183,11 +183,12 @@ void ControlPanel::refreshCue() {
         std::ranges::find_if(controls, [](const ScalarControl* control) { return control->isVisible(); });
     ScalarControl* control = found == controls.end() ? nullptr : *found;
     cueSpent_ = cueSpent_ || session_.isDragging() || session_.document.history().count() > 0;
-    const bool due =
-        results && control && !cueSpent_ && !session_.course.lesson() && control->address().is("read_timeout") &&
-        results->scenario.system.services.contains(control->address().name) && std::isinf(control->slider().scalar()) &&
-        Recent(*results->of(Side::After).series, session_.playback.position())
-            .wasFull(results->scenario.system.services.at(results->pool()));
+    const bool due = results && control && !cueSpent_ && !session_.course.lesson() &&
+                     control->address().is(&CallPolicy::readTimeout) &&
+                     results->scenario.system.services.contains(control->address().name) &&
+                     std::isinf(control->slider().scalar()) &&
+                     Recent(*results->of(Side::After).series, session_.playback.position())
+                         .wasFull(results->scenario.system.services.at(results->pool()));
     if (due == std::exchange(cued_, due))
         return;
     for (ScalarControl* each : controls)

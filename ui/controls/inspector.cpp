@@ -12,8 +12,7 @@ namespace {
 
 /// What the system is, as against what one does to protect it.
 bool isDesign(const Address& address) {
-    return address.setting->isWorld() || address.setting->type() == ValueType::Calls || address.is("threads") ||
-           address.is("queue") || address.is("replicas");
+    return address.setting->isWorld() || address.has(Trait::Capacity);
 }
 
 /// Each traffic that reaches the caller, and whether it makes this call.
@@ -62,8 +61,8 @@ void Inspector::inspect(const Selection& selection) {
     const auto first = [&](const Address& address) {
         return editing ? isDesign(address) : !address.setting->isWorld();
     };
-    std::ranges::stable_partition(addresses,
-                                  [](const Address& address) { return address.is("to") || address.is("route"); });
+    std::ranges::stable_partition(
+        addresses, [](const Address& address) { return address.is(&Traffic::to) || address.is(&Traffic::routes); });
     std::ranges::stable_partition(addresses, first);
     for (std::size_t index = 0; index < addresses.size(); ++index) {
         const Address& address = addresses[index];
@@ -73,7 +72,7 @@ void Inspector::inspect(const Selection& selection) {
                 noteLabel(design || address.setting->isWorld() ? tr("IN BOTH WORLDS") : tr("DEFENCES, IN AFTER ONLY")));
         layout_->addWidget(SettingControl::create(
             session_, address, {design ? SettingControl::Role::Design : SettingControl::Role::Play, false}));
-        if (address.is("latency") && selection.section == Section::Service)
+        if (address.is(&Service::latency))
             layout_->addWidget(
                 button(tr("Latency from a file…"), "latency from file", this, [this, name = selection.name] {
                     ImportDialog::openFor(session_, name, window())->chooseFile();

@@ -23,7 +23,7 @@ void RouteControl::display(const Value& value) {
         for (const std::string& callee : step)
             entries_.push_back({callee, true, &callee != &step.front()});
     // A lesson teaches the order of calls. Leaving one out would be no answer.
-    const std::string& caller = address().is("route") ? address().other : address().name;
+    const std::string& caller = address().is(&Traffic::routes) ? address().other : address().name;
     for (const Link& link :
          session().course.lesson() ? std::vector<Link>() : Graph(session().document.scenario()).links)
         if (link.caller == caller && std::ranges::count(entries_, link.callee, &Entry::callee) == 0)

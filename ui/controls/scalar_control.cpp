@@ -48,11 +48,10 @@ bool ScalarControl::eventFilter(QObject* watched, QEvent* event) {
 std::optional<Time> ScalarControl::healthyP99() const {
     const HealthyDay* day = session().insights.healthy();
     const std::string& name = address().name;
-    if (!day || (!address().is("read_timeout") && !address().is("total_timeout") && !address().is("hedge_after") &&
-                 !address().is("deadline")))
+    if (!day || !address().has(Trait::TimesReply))
         return std::nullopt;
     const Time measured =
-        day->replyP99({name, address().is("deadline") ? system().traffics.at(name).to : address().other});
+        day->replyP99({name, address().is(&Traffic::deadline) ? system().traffics.at(name).to : address().other});
     return measured > 0 ? std::optional(measured) : std::nullopt;
 }
 
@@ -61,7 +60,7 @@ void ScalarControl::display(const Value& value) {
     current_ = value;
     if (!slider_->isSliderDown()) {
         shape_ = value;
-        if (address().is("from") || address().is("until") || address().is("start"))
+        if (address().has(Trait::OnTheClock))
             slider_->setScale({setting, system().duration});
         slider_->showScalar(toScalar(value));
     }
@@ -93,7 +92,7 @@ QString ScalarControl::warning() const {
     if (cued_)
         return tr("The pool is full. Drag this to the left.");
     const HealthyDay* day = session().insights.healthy();
-    const LinkTally* tally = day && (address().is("read_timeout") || address().is("total_timeout"))
+    const LinkTally* tally = day && (address().is(&CallPolicy::readTimeout) || address().is(&CallPolicy::totalTimeout))
                                  ? day->find({address().name, address().other})
                                  : nullptr;
     const double cut = tally ? costOfTimeout(std::get<Time>(current_), tally->samples.replies, 0).percentCut : 0;

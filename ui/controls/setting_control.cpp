@@ -19,17 +19,17 @@ namespace {
 QString plainTitleOf(const System& system, const Address& address) {
     const auto incident = system.incidents.find(address.name);
     if (address.setting->section() == Section::Incident)
-        return address.is("latency") && incident != system.incidents.end()
+        return address.is(&Incident::latency) && incident != system.incidents.end()
                    ? SettingControl::tr("%1, when slow, takes").arg(toQt(incident->second.service))
                    : QString();
-    if (address.is("deadline"))
+    if (address.is(&Traffic::deadline))
         return SettingControl::tr("%1 waits at most").arg(toQt(address.name));
-    if (address.is("read_timeout"))
+    if (address.is(&CallPolicy::readTimeout))
         return SettingControl::tr("Give up on %1 after").arg(toQt(address.other));
-    if (address.is("total_timeout"))
+    if (address.is(&CallPolicy::totalTimeout))
         return SettingControl::tr("End a call to %1 after").arg(toQt(address.other));
-    return address.is("connect_timeout") ? SettingControl::tr("Try to reach %1 for").arg(toQt(address.other))
-                                         : QString();
+    return address.is(&CallPolicy::connectTimeout) ? SettingControl::tr("Try to reach %1 for").arg(toQt(address.other))
+                                                   : QString();
 }
 
 class SwitchControl : public SettingControl {
@@ -63,9 +63,9 @@ public:
 private:
     void display(const Value& value) override {
         const auto* name = std::get_if<std::string>(&value);
-        const QStringList items = toQt(!name                     ? address().setting->range.choices
-                                       : address().is("traffic") ? namesIn(system().traffics)
-                                                                 : namesIn(system().services));
+        const QStringList items = toQt(!name                              ? address().setting->range.choices
+                                       : address().is(&Incident::traffic) ? namesIn(system().traffics)
+                                                                          : namesIn(system().services));
         box_->setItems(items);
         box_->setCurrentIndex(static_cast<int>(name ? items.indexOf(toQt(*name)) : std::get<std::int64_t>(value)));
     }
@@ -74,7 +74,7 @@ private:
         const QStringList budgets{SettingControl::tr("It pays no heed to the deadline."),
                                   SettingControl::tr("Reads are cut to the time left."),
                                   SettingControl::tr("All work stops at the deadline.")};
-        return address().is("budget") ? budgets.value(box_->currentIndex()) : QString();
+        return address().is(&Service::budget) ? budgets.value(box_->currentIndex()) : QString();
     }
 
     ComboBox* box_ = new ComboBox(title(), 11);
@@ -99,8 +99,8 @@ SettingControl* SettingControl::create(Session& session, const Address& address,
 SettingControl::SettingControl(Session& session, Address address, Options options)
     : session_(session), address_(std::move(address)), role_(options.role), namesOwner_(options.namesOwner),
       title_(options.namesOwner ? toQt(distinctLabelOf(session.shown(), Graph(session.document.scenario()), address_))
-             : address_.is("route") ? tr("route through %1").arg(toQt(address_.other))
-                                    : toQt(address_.setting->label)) {
+             : address_.is(&Traffic::routes) ? tr("route through %1").arg(toQt(address_.other))
+                                             : toQt(address_.setting->label)) {
     setObjectName(toQt(pathText(address_)));
     setToolTip(asRichText(toQt(address_.setting->help) + "\n" + objectName()));
     hint_->setFont(scaledFont(font(), 0.86));
@@ -154,7 +154,7 @@ void SettingControl::commit(const Value& value) {
     error_.clear();
     if (!isAlive())
         return;
-    if (isDesign() || (address_.is("kind") && session_.changeTime() == 0))
+    if (isDesign() || (address_.is(&Incident::kind) && session_.changeTime() == 0))
         session_.edit(tr("change %1").arg(toQt(labelOf(address_))),
                       [&](const ScenarioFile& file) { return withDesign(file, address_, value); });
     else

@@ -37,8 +37,4 @@ private:
     BackgroundTask task_{BackgroundTask::Urgency::Spare};
 };
 
-/// The outcome at about thirty places along a slider, each for the whole run.
-std::vector<StripPoint> computeStrip(const Scenario& scenario, const Address& address, const std::string& traffic,
-                                     Supervisor* supervisor);
-
 } // namespace lab

@@ -1,17 +1,11 @@
 #pragma once
 
-#include "ui/controls/slider_scale.h"
+#include "core/analysis/slider_scale.h"
+#include "core/analysis/strip.h"
 
 #include <QSlider>
 
 namespace lab {
-
-/// What one value of a setting would do, for the strip under its slider.
-struct StripPoint {
-    double value = 0;
-    std::optional<double> inIncident{};  ///< The watched traffic's success rate.
-    std::optional<double> whenHealthy{}; ///< The lowest success rate of any traffic on a healthy day.
-};
 
 /// A slider that jumps to the pointer, carries marks, and shows the outcome of every value under its track.
 class ValueSlider : public QSlider {

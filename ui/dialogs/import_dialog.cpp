@@ -59,7 +59,7 @@ ImportDialog::ImportDialog(Session& session, const std::string& service, QWidget
     connect(buttons, &QDialogButtonBox::accepted, this, [this] {
         const std::string name = service_->currentText().toStdString();
         if (latency_ && session_.shown().services.contains(name))
-            session_.apply(tr("import latencies"), {{addressOf(Section::Service, "latency", name), *latency_}});
+            session_.apply(tr("import latencies"), {{addressOf(&Service::latency, name), *latency_}});
         accept();
     });
     connect(&task_, &BackgroundTask::busyChanged, progress_, &QWidget::setVisible);

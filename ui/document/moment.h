@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/results.h"
+#include "core/analysis/results.h"
 
 namespace lab {
 

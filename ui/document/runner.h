@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/analysis/results.h"
 #include "ui/document/background_task.h"
-#include "ui/document/results.h"
 
 namespace lab {
 

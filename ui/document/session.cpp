@@ -266,7 +266,7 @@ bool Session::change(const Address& address, const Value& value) {
         dragTime_ = changeTime();
     lastKeyed_ = isDragging() ? std::nullopt : std::optional(address);
     sinceKeyed_.start();
-    const Time at = address.setting->canChangeMidRun() ? dragTime_ : 0;
+    const Time at = !address.has(Trait::FixedForRun) ? dragTime_ : 0;
     if (at > 0 && table_.range != usualRange_)
         setTable({usualRange_, table_.healthy, table_.all});
     const QString label = tr("change %1").arg(toQt(labelOf(address)));

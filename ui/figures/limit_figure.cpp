@@ -1,7 +1,7 @@
 #include "ui/figures/limit_figure.h"
 
+#include "core/analysis/slider_scale.h"
 #include "core/scenario/value_text.h"
-#include "ui/controls/slider_scale.h"
 #include "ui/document/qt_text.h"
 #include "ui/style/fitted_text.h"
 

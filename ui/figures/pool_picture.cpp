@@ -17,7 +17,7 @@ QString perSecond(double rate) {
 
 /// The link that a limit bounds. A deadline's is its traffic's way in.
 Link linkOf(const System& system, const Address& limit) {
-    return {limit.name, limit.is("deadline") ? system.traffics.at(limit.name).to : limit.other};
+    return {limit.name, limit.is(&Traffic::deadline) ? system.traffics.at(limit.name).to : limit.other};
 }
 
 } // namespace
@@ -34,7 +34,7 @@ Time scaleEndFor(const Results& results, const std::optional<Address>& wall, Tim
         }))
         longest = std::max(longest, 3 * second);
     // Bars that are far past Before's own limit say no more than those a little past it.
-    if (wall && (!wall->is("deadline") || system.traffics.contains(wall->name)))
+    if (wall && (!wall->is(&Traffic::deadline) || system.traffics.contains(wall->name)))
         longest = std::min(longest, times(std::get<Time>(valueAt(system, *wall)), 3));
     const double wanted =
         static_cast<double>(std::max({longest, wallValue == never ? 0 : wallValue + wallValue / 4, 10 * millisecond}));
@@ -100,7 +100,8 @@ LimitFigure::Track PoolPicture::track() const {
 }
 
 std::optional<std::size_t> PoolPicture::wallLink() const {
-    if (!limitAddress() || (limitAddress()->is("deadline") && !system().traffics.contains(limitAddress()->name)))
+    if (!limitAddress() ||
+        (limitAddress()->is(&Traffic::deadline) && !system().traffics.contains(limitAddress()->name)))
         return std::nullopt;
     const Link link = linkOf(system(), *limitAddress());
     return results().graph.hasLink(link) ? std::optional(results().graph.linkIndex(link)) : std::nullopt;
@@ -170,7 +171,8 @@ void PoolPicture::paintWall(QPainter& painter, const Theme& theme, const Layout&
         return occupant.state == Occupant::State::Waiting && occupant.wait.link == *index &&
                !isStoppedByWall(occupant.wait) && lengthOf(occupant) > limit();
     });
-    if (const QString timer = toQt(limitAddress()->setting->label); passed || limitAddress()->is("connect_timeout"))
+    if (const QString timer = toQt(limitAddress()->setting->label);
+        passed || limitAddress()->is(&CallPolicy::connectTimeout))
         texts = {timer + " " + time, timer.section(' ', 0, 0) + " " + time, time};
     if (isWallIncoming())
         texts = {system().services.contains(link.caller) ? tr("%1 gives up at %2").arg(toQt(link.caller), time)

@@ -46,14 +46,15 @@ Time PoolPicture::lengthOf(const Occupant& occupant) const {
         return now() - occupant.arrived;
     if (occupant.state != Occupant::State::Waiting)
         return occupant.state == Occupant::State::Working ? now() - occupant.started : 0;
-    return now() - (occupant.wait.connected != never && limitAddress()->is("read_timeout") ? occupant.wait.connected
-                                                                                           : occupant.wait.sent);
+    return now() - (occupant.wait.connected != never && limitAddress()->is(&CallPolicy::readTimeout)
+                        ? occupant.wait.connected
+                        : occupant.wait.sent);
 }
 
 bool PoolPicture::isStoppedByWall(const Wait& wait) const {
     return wait.link == wallLink() &&
            (moment_->secrets.incidents ||
-            !limitAddress()->is(wait.connected == never ? "read_timeout" : "connect_timeout"));
+            !limitAddress()->is(wait.connected == never ? &CallPolicy::readTimeout : &CallPolicy::connectTimeout));
 }
 
 /// The longest first.

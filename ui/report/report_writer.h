@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/analysis/healthy_day.h"
+#include "core/analysis/results.h"
 #include "core/lessons/lesson.h"
-#include "ui/document/results.h"
 
 #include <QString>
 

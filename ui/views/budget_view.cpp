@@ -73,8 +73,7 @@ void BudgetView::showChain() {
     const Scenario& scenario = session().document.scenario();
     const System after = (session().table().healthy ? scenario.healthy() : scenario).finalAfter();
     const auto interest = [&](const std::string& name) {
-        const bool hasSlider =
-            std::ranges::count(session().mainSliders(), addressOf(Section::Traffic, "deadline", name)) > 0;
+        const bool hasSlider = std::ranges::count(session().mainSliders(), addressOf(&Traffic::deadline, name)) > 0;
         return std::tuple(name == (session().isDragging() ? figure_->chain().traffic : chosen_), hasSlider,
                           after.traffics.at(name).deadline != never,
                           after.route(name, after.traffics.at(name).to).size());

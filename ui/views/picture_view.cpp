@@ -51,7 +51,7 @@ void PictureView::showMoment() {
     std::vector<Address> preferred = session().mainSliders();
     // That wall would give away what is wrong.
     if (moment->secrets.incidents)
-        std::erase_if(preferred, [](const Address& each) { return each.is("connect_timeout"); });
+        std::erase_if(preferred, [](const Address& each) { return each.is(&CallPolicy::connectTimeout); });
     if (chosenCall_)
         preferred.insert(preferred.begin(), limitOf(after, *chosenCall_));
     // The wall goes where the trouble is, unless the user or a lesson has chosen it. It stays put under the pointer.
@@ -61,7 +61,7 @@ void PictureView::showMoment() {
     const auto valueIn = [&](const System& system) { return wall ? std::get<Time>(valueAt(system, *wall)) : never; };
     // The wall keeps up with the pointer, even while a long run is behind.
     const bool leads = session().isDragging() && wall && !moment->isRecap() &&
-                       (!wall->is("deadline") || session().shown().traffics.contains(wall->name));
+                       (!wall->is(&Traffic::deadline) || session().shown().traffics.contains(wall->name));
     const std::array values{valueIn(*moment->of(Side::Before).system), valueIn(leads ? session().shown() : after)};
     if (!session().isDragging() || scaleEnd_ == 0)
         scaleEnd_ = scaleEndFor(results, wall, values[1]);

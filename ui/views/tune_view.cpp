@@ -2,12 +2,12 @@
 
 #include "core/analysis/effect.h"
 #include "core/analysis/plain_words.h"
+#include "core/analysis/slider_scale.h"
 #include "core/analysis/trade_off.h"
 #include "core/export/sheet.h"
 #include "core/scenario/path.h"
 #include "core/scenario/text.h"
 #include "core/scenario/value_text.h"
-#include "ui/controls/slider_scale.h"
 #include "ui/dialogs/save_dialog.h"
 #include "ui/document/qt_text.h"
 

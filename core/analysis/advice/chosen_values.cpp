@@ -68,11 +68,11 @@ Address deadlineAbove(const Evidence& evidence, const Link& link) {
         const auto pass = [&](const Link& call, const Limit& above) {
             if (call == link)
                 tightest = tighter(tightest, above);
-            const Limit own{system.policy(call).totalTimeout, addressOf(call, "total_timeout")};
+            const Limit own{system.policy(call).totalTimeout, addressOf(call, &CallPolicy::totalTimeout)};
             Limit& below = received.emplace(call.callee, nothing).first->second;
             below = tighter(below, system.policy(call).deferred ? own : tighter(above, own));
         };
-        pass({name, traffic.to}, {traffic.deadline, addressOf(Section::Traffic, "deadline", name)});
+        pass({name, traffic.to}, {traffic.deadline, addressOf(&Traffic::deadline, name)});
         for (const std::string& caller : servicesReached(system, name))
             for (const std::string& callee : calleesOf(system.route(name, caller)))
                 pass({caller, callee},
@@ -141,7 +141,7 @@ void belowP99(const Evidence& evidence, Findings& findings) {
         Time need = evidence.healthy->replyP99(link);
         if (evidence.system.policy(link).connectTimeout < handshake) {
             need = handshake;
-            fix = {addressOf(link, "connect_timeout"), twiceP99(handshake)};
+            fix = {addressOf(link, &CallPolicy::connectTimeout), twiceP99(handshake)};
         } else if (byBudget) {
             fix.address = deadlineAbove(evidence, link);
         }
@@ -164,10 +164,10 @@ void budgetOverrun(const Evidence& evidence, Findings& findings) {
             continue;
         const std::string deadline = describeDuration(chain.deadline);
         const Address limit = clientLimit(evidence.system, chain.traffic);
-        std::vector<Override> enforce{{addressOf(Section::Service, "budget", chain.service), choice(Budget::Enforce)}};
+        std::vector<Override> enforce{{addressOf(&Service::budget, chain.service), choice(Budget::Enforce)}};
         // A read timeout is never passed down, so there would be nothing to enforce.
-        if (limit.is("read_timeout"))
-            enforce.push_back({limit.sibling("total_timeout"), chain.deadline});
+        if (limit.is(&CallPolicy::readTimeout))
+            enforce.push_back({limit.sibling(&CallPolicy::totalTimeout), chain.deadline});
         const bool makesCalls =
             std::ranges::any_of(chain.segments, [](const BudgetSegment& each) { return each.link.has_value(); });
         if (chain.course == never) {

@@ -14,9 +14,10 @@ Override relieve(const Evidence& evidence, const PoolLoad& load, Threat threat, 
     const Time derived = evidence.derivedTimeout(load.via);
     const CallPolicy& policy = evidence.system.policy(load.via);
     const Time handshake = connectTimeoutFor(*evidence.healthy, load.via, derived);
-    Override shorter = threat == Threat::Silence         ? Override{limitOf(evidence.system, load.via), derived}
-                       : threat == Threat::HungHandshake ? Override{addressOf(load.via, "connect_timeout"), handshake}
-                                                         : Override{addressOf(load.via, "total_timeout"), derived};
+    Override shorter = threat == Threat::Silence ? Override{limitOf(evidence.system, load.via), derived}
+                       : threat == Threat::HungHandshake
+                           ? Override{addressOf(load.via, &CallPolicy::connectTimeout), handshake}
+                           : Override{addressOf(load.via, &CallPolicy::totalTimeout), derived};
     const double heldThen =
         load.affectedRate * inSeconds(std::get<Time>(shorter.value)) * static_cast<double>(policy.retries + 1);
     const bool isShorter = std::get<Time>(shorter.value) < std::get<Time>(valueAt(evidence.system, shorter.address));
@@ -24,9 +25,9 @@ Override relieve(const Evidence& evidence, const PoolLoad& load, Threat threat, 
         return shorter;
     const double spare = std::floor(threads - load.healthyThreads);
     if (spare >= 1 && spare < static_cast<double>(policy.bulkhead))
-        return {addressOf(load.via, "bulkhead"), static_cast<std::int64_t>(spare)};
+        return {addressOf(load.via, &CallPolicy::bulkhead), static_cast<std::int64_t>(spare)};
     const double needed = std::ceil(1.25 * (std::isinf(load.threads) ? heldThen + load.healthyThreads : load.threads));
-    return {addressOf(Section::Service, "threads", load.pool), static_cast<std::int64_t>(std::clamp(needed, 1.0, 1e6))};
+    return {addressOf(&Service::threads, load.pool), static_cast<std::int64_t>(std::clamp(needed, 1.0, 1e6))};
 }
 
 } // namespace
@@ -40,7 +41,7 @@ void missingTimeout(const Evidence& evidence, Findings& findings) {
                  link.name(),
                  fmt::format("{} has no timeout on its call to {}, whose healthy p99 is {}.", link.caller, link.callee,
                              describeDuration(evidence.healthy->replyP99(link))),
-                 {{addressOf(link, "read_timeout"), evidence.derivedTimeout(link)}}});
+                 {{addressOf(link, &CallPolicy::readTimeout), evidence.derivedTimeout(link)}}});
 }
 
 void noConnectTimeout(const Evidence& evidence, Findings& findings) {
@@ -52,7 +53,7 @@ void noConnectTimeout(const Evidence& evidence, Findings& findings) {
                                 link.name(),
                                 fmt::format("If {} is unreachable, {} holds a thread for {} on each handshake.",
                                             link.callee, link.caller, describeDuration(systemTimeout)),
-                                {{addressOf(link, "connect_timeout"),
+                                {{addressOf(link, &CallPolicy::connectTimeout),
                                   connectTimeoutFor(*evidence.healthy, link,
                                                     policy.readTimeout == never ? evidence.derivedTimeout(link)
                                                                                 : policy.readTimeout)}}});
@@ -67,7 +68,7 @@ void unboundedWait(const Evidence& evidence, Findings& findings) {
                                 name,
                                 fmt::format("Any number of requests can wait for any time for the {} threads of {}{}.",
                                             service.threads, service.replicas > 1 ? "each replica of " : "", name),
-                                {{addressOf(Section::Service, "queue", name), service.threads}}});
+                                {{addressOf(&Service::queue, name), service.threads}}});
 }
 
 void poolPressure(const Evidence& evidence, Findings& findings) {

@@ -65,11 +65,11 @@ private:
                               describeDuration(margin_))
                 : fmt::format("Twice its healthy p99 of {}, rounded up.", describeDuration(healthyP99));
         const Time connect = connectTimeoutFor(healthy_, link, timeout);
-        add({addressOf(link, "read_timeout"), timeout}, reason);
-        add({addressOf(link, "connect_timeout"), connect},
+        add({addressOf(link, &CallPolicy::readTimeout), timeout}, reason);
+        add({addressOf(link, &CallPolicy::connectTimeout), connect},
             "So that an unreachable host holds a thread no longer than a hung one.");
         if (hasTotal)
-            add({addressOf(link, "total_timeout"), tidyTimeout(timeout + connect)},
+            add({addressOf(link, &CallPolicy::totalTimeout), tidyTimeout(timeout + connect)},
                 "The handshake and the read together.");
     }
 

@@ -32,7 +32,7 @@ void checkRoom(const Evidence& evidence, const Nesting& nesting, Findings& findi
                      describeDuration(std::max<Time>(0, left)), describeDuration(need)),
          {half >= evidence.derivedTimeout(nesting.link)
               ? Override{nesting.address, half}
-              : Override{addressOf(nesting.link, "retries"), std::int64_t{0}}}});
+              : Override{addressOf(nesting.link, &CallPolicy::retries), std::int64_t{0}}}});
 }
 
 } // namespace
@@ -53,7 +53,7 @@ void retryWithoutKey(const Evidence& evidence, Findings& findings) {
                      link.name(),
                      fmt::format("{} can repeat its call to {}, and {} writes each time with no idempotency key.",
                                  source.caller, source.callee, link.callee),
-                     {{addressOf(link, "idempotency_key"), true}}});
+                     {{addressOf(link, &CallPolicy::idempotencyKey), true}}});
         }
     }
 }
@@ -82,9 +82,9 @@ void retryAmplification(const Evidence& evidence, Findings& findings) {
                 {}};
             for (const Link& layer : layers)
                 if (layer != link)
-                    finding.fix.push_back({addressOf(layer, "retries"), std::int64_t{0}});
+                    finding.fix.push_back({addressOf(layer, &CallPolicy::retries), std::int64_t{0}});
             if (finding.fix.empty())
-                finding.fix.push_back({addressOf(link, "retry_budget.tokens"), std::int64_t{10}});
+                finding.fix.push_back({addressOf(link, &CallPolicy::retryTokens), std::int64_t{10}});
             findings.push_back(std::move(finding));
         }
     }
@@ -100,9 +100,10 @@ void retryWithoutJitter(const Evidence& evidence, Findings& findings) {
             link.name(),
             fmt::format("{} retries {} {}.", link.caller, link.callee,
                         policy.backoff == 0 ? "at once" : "after exactly " + describeDuration(policy.backoff)),
-            {{addressOf(link, "jitter"), choice(Jitter::Full)}}};
+            {{addressOf(link, &CallPolicy::jitter), choice(Jitter::Full)}}};
         if (policy.backoff == 0)
-            finding.fix.push_back({addressOf(link, "backoff"), tidyTimeout(evidence.healthy->replyP99(link))});
+            finding.fix.push_back(
+                {addressOf(link, &CallPolicy::backoff), tidyTimeout(evidence.healthy->replyP99(link))});
         findings.push_back(std::move(finding));
     }
 }
@@ -112,8 +113,7 @@ void noRoomToRetry(const Evidence& evidence, Findings& findings) {
         const Link entry{chain.traffic, chain.service};
         checkRoom(evidence,
                   {entry, 0, limitOf(evidence.system, entry), evidence.system.policy(entry).limit(),
-                   addressOf(Section::Traffic, "deadline", chain.traffic),
-                   evidence.system.traffics.at(chain.traffic).deadline},
+                   addressOf(&Traffic::deadline, chain.traffic), evidence.system.traffics.at(chain.traffic).deadline},
                   findings);
         for (const Nesting& nesting : chain.nestings)
             checkRoom(evidence, nesting, findings);
@@ -129,7 +129,7 @@ void breakerWithoutTimeout(const Evidence& evidence, Findings& findings) {
                  link.name(),
                  fmt::format("The breaker on {} needs {} results, and with no timeout a hang gives it none.",
                              link.callee, policy.breakerWindow),
-                 {{addressOf(link, "read_timeout"), evidence.derivedTimeout(link)}}});
+                 {{addressOf(link, &CallPolicy::readTimeout), evidence.derivedTimeout(link)}}});
     }
 }
 

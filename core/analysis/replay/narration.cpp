@@ -241,7 +241,8 @@ struct Differences {
         for (const Address& address : changed) {
             if (address.setting->isWorld() || valueAt(before, address) == valueAt(after, address))
                 continue;
-            inDeadlines = inDeadlines || address.is("deadline") || address.is("budget") || address.is("reserve");
+            inDeadlines = inDeadlines || address.is(&Traffic::deadline) || address.is(&Service::budget) ||
+                          address.is(&Service::reserve);
             if (names.size() > mostNamed)
                 continue;
             if (std::string name = distinctLabelOf(after, graph, address); std::ranges::count(names, name) == 0)

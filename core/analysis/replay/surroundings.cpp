@@ -101,9 +101,10 @@ std::optional<Address> wallOf(const System& after, const Graph& graph, const Sur
     for (const Address& address : preferred)
         for (const Link& link : links)
             if (address.name == link.caller &&
-                (address.is("deadline") ||
-                 (address.other == link.callee && (address.is("read_timeout") || address.is("total_timeout") ||
-                                                   (address.is("connect_timeout") && isUnreachable(link))))))
+                (address.is(&Traffic::deadline) ||
+                 (address.other == link.callee &&
+                  (address.is(&CallPolicy::readTimeout) || address.is(&CallPolicy::totalTimeout) ||
+                   (address.is(&CallPolicy::connectTimeout) && isUnreachable(link))))))
                 return address;
     if (links.empty())
         return std::nullopt;

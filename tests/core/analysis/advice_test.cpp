@@ -199,8 +199,9 @@ call.web.api.total_timeout = "220ms")");
                                  .scenario.finalAfter();
         const Proposal proposal = proposeTimeouts(after, *days_.unlimited(after));
         QCOMPARE(proposal.misfits.size(), 1U);
-        QVERIFY(std::ranges::count(proposal.settings, Override{addressOf({"orders", "payments"}, "read_timeout"),
-                                                               1800 * millisecond}) == 1);
+        QVERIFY(
+            std::ranges::count(proposal.settings, Override{addressOf({"orders", "payments"}, &CallPolicy::readTimeout),
+                                                           1800 * millisecond}) == 1);
     }
 };
 

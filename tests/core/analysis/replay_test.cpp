@@ -34,7 +34,7 @@ incident.x = { service = "db", kind = "slow", latency = "2s", replica = 2 })");
         const Replay replay = replayOf(run, Side::Before);
         const RequestTrace slowest = replay.find({replay.slowestRequest(std::nullopt)}).value();
         QCOMPARE(waterfallOf(slowest, file.scenario.world(Side::Before), run.graph, false).rows.at(1).label, "db #2");
-        const Address replica = addressOf(Section::Incident, "replica", "x");
+        const Address replica = addressOf(&Incident::replica, "x");
         System system = file.scenario.system;
         QCOMPARE(whyInert(system, replica), "");
         system.incidents.at("x").replica = 4;

@@ -87,7 +87,8 @@ private slots:
         QCOMPARE(sliders.at(0).other, struck);
         std::set<std::string> labels;
         for (const Link& link : graph.links)
-            QVERIFY(labels.insert(distinctLabelOf(scenario.system, graph, addressOf(link, "read_timeout"))).second);
+            QVERIFY(labels.insert(distinctLabelOf(scenario.system, graph, addressOf(link, &CallPolicy::readTimeout)))
+                        .second);
     }
 
     void anOverloadOffersItsQueueFirst() {
@@ -97,7 +98,7 @@ private slots:
                                       .scenario;
         const std::vector<Address> sliders = naturalSliders(scenario);
         QCOMPARE(sliders.size(), 3U);
-        QVERIFY(sliders[0].is("queue"));
+        QVERIFY(sliders[0].is(&Service::queue));
     }
 
     void theWallBeforeAnUnreachableServiceIsTheConnectTimeout() {
@@ -105,7 +106,7 @@ private slots:
         const Graph graph(scenario);
         const Surroundings around = surroundingsOf(scenario, graph, graph.serviceIndex("api"));
         QVERIFY(wallOf(scenario.system, graph, around, naturalSliders(scenario)) ==
-                addressOf({"api", "db"}, "connect_timeout"));
+                addressOf({"api", "db"}, &CallPolicy::connectTimeout));
     }
 
     void theWallGoesWhereTheTroubleIs() {
@@ -119,7 +120,7 @@ private slots:
         const Surroundings around = surroundingsOf(scenario, graph, graph.serviceIndex("a"));
         for (const auto& [now, callee] : {std::pair(7 * second, "b"), {20 * second, "c"}})
             QVERIFY(wallOf(scenario.system, graph, around, naturalSliders(scenario), now) ==
-                    addressOf({"a", callee}, "read_timeout"));
+                    addressOf({"a", callee}, &CallPolicy::readTimeout));
     }
 
     void harmIsListedOnlyWhereThereIsSome() {

@@ -12,7 +12,7 @@ class SweepTest : public QObject {
     static Sweep shippingSweep(const std::vector<Value>& timeouts, int seeds) {
         const Scenario scenario = builtIn("mercado").scenario;
         return {scenario,
-                {{addressOf({"orders", "shipping"}, "read_timeout"), timeouts}},
+                {{addressOf({"orders", "shipping"}, &CallPolicy::readTimeout), timeouts}},
                 {probeOf(Graph(scenario), "browse", "success_rate")},
                 seeds};
     }

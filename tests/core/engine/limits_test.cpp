@@ -47,7 +47,7 @@ private slots:
 
     void aSweepIsRefusedForItsLargestPointFirst() {
         const Scenario scenario = twoTiers("", {"traffic.users.rate=1"}).scenario;
-        const Sweep sweep{scenario, {axisOf(scenario, addressOf(Section::Traffic, "rate", "users"), 1, 1e9, 10, true)}};
+        const Sweep sweep{scenario, {axisOf(scenario, addressOf(&Traffic::rate, "users"), 1, 1e9, 10, true)}};
         int finished = 0;
         LAB_CONTAINS(errorOf([&] { runSweep(sweep, {}, [&](std::size_t, const SweepPoint&) { ++finished; }); }),
                      "limit of 200,000,000");

@@ -130,8 +130,8 @@ private slots:
         QVERIFY(holdsFor(200, [] {
             ScenarioFile file = randomScenario({.changes = false});
             for (const Link& link : Graph(file.scenario).links)
-                file = withSettings(
-                    file, {{addressOf(link, "idempotency_key"), true}, {addressOf(link, "retries"), std::int64_t{1}}});
+                file = withSettings(file, {{addressOf(link, &CallPolicy::idempotencyKey), true},
+                                           {addressOf(link, &CallPolicy::retries), std::int64_t{1}}});
             for (const ServiceTally& service : Worlds(file).afterRun.services)
                 RC_ASSERT(service.duplicateWrites == 0);
         }));
@@ -161,12 +161,12 @@ private slots:
             for (const Link& link : Graph(file.scenario).links) {
                 const CallPolicy& policy = file.scenario.system.policy(link);
                 if (policy.retries == 0)
-                    idle.insert(idle.end(), {{addressOf(link, "backoff"), second},
-                                             {addressOf(link, "retry_budget.tokens"), std::int64_t{1}}});
+                    idle.insert(idle.end(), {{addressOf(link, &CallPolicy::backoff), second},
+                                             {addressOf(link, &CallPolicy::retryTokens), std::int64_t{1}}});
                 if (!policy.hasBreaker())
-                    idle.push_back({addressOf(link, "breaker.threshold"), 0.01});
+                    idle.push_back({addressOf(link, &CallPolicy::breakerThreshold), 0.01});
                 if (!policy.hasCache())
-                    idle.push_back({addressOf(link, "cache.serve_stale"), true});
+                    idle.push_back({addressOf(link, &CallPolicy::cacheServeStale), true});
             }
             const Worlds worlds(withSettings(file, idle));
             RC_ASSERT(sameFigures(worlds, worlds.beforeRun, worlds.afterRun));

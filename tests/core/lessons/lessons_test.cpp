@@ -86,7 +86,8 @@ private slots:
             QCOMPARE(findTampering(lesson, work), std::nullopt);
             // A timeout short enough to cut healthy calls frees the pool too, and must not pass for an answer.
             for (const Address& control : step.controls)
-                if ((control.is("read_timeout") || control.is("total_timeout")) && !step.goals.empty()) {
+                if ((control.is(&CallPolicy::readTimeout) || control.is(&CallPolicy::totalTimeout)) &&
+                    !step.goals.empty()) {
                     const Progress hasty = progressOf(lesson, withSettingFrom(work, 0, control, millisecond), days_);
                     QVERIFY2(!unmet(hasty.goals).isEmpty() || !unmet(hasty.rubric).isEmpty(), step.title.c_str());
                 }

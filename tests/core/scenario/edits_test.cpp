@@ -17,7 +17,7 @@ using namespace lab::test;
 class EditsTest : public QObject {
     Q_OBJECT
 
-    static Address readTimeout() { return addressOf({"orders", "shipping"}, "read_timeout"); }
+    static Address readTimeout() { return addressOf({"orders", "shipping"}, &CallPolicy::readTimeout); }
 
     static ScenarioFile editAtRandom(const ScenarioFile& file) {
         const System& system = file.scenario.system;

@@ -78,7 +78,7 @@ private slots:
 
     void writesEveryDefaultSoThatItReadsBack() {
         for (const Setting& setting : settings())
-            if (setting.key != "duration")
+            if (!setting.is(&System::duration))
                 QVERIFY2(parseValue(setting, tomlText(setting, defaultOf(setting))) == defaultOf(setting),
                          std::string(setting.key).c_str());
     }

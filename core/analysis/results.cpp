@@ -1,4 +1,4 @@
-#include "ui/document/results.h"
+#include "core/analysis/results.h"
 
 #include "core/analysis/parallel.h"
 

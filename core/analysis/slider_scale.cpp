@@ -1,4 +1,4 @@
-#include "ui/controls/slider_scale.h"
+#include "core/analysis/slider_scale.h"
 
 #include "core/scenario/text.h"
 #include "core/scenario/value_text.h"
@@ -27,7 +27,7 @@ std::vector<double> roundValues(double low, double high, bool whole) {
 
 SliderScale::SliderScale(const Setting& setting, Time duration)
     : low_(setting.range.sliderMin), high_(setting.range.sliderMax),
-      linear_(setting.key == "from" || setting.key == "until" || setting.key == "start" || setting.key == "seed" ||
+      linear_(setting.has(Trait::OnTheClock) || setting.is(&System::seed) ||
               (setting.type() == ValueType::Count && high_ <= 20)) {
     constexpr double endZone = 0.05;
     const bool whole = setting.type() == ValueType::Count;
