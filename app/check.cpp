@@ -1,6 +1,6 @@
 #include "app/verbs.h"
 #include "core/analysis/advice/advice.h"
-#include "core/engine/workload.h"
+#include "core/engine/limits/workload.h"
 #include "core/scenario/path.h"
 #include "core/scenario/text.h"
 #include "core/scenario/value_text.h"

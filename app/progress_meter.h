@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/supervisor.h"
+#include "core/engine/limits/supervisor.h"
 
 #include <thread>
 

@@ -1,5 +1,6 @@
 #include "app/verbs.h"
 #include "core/scenario/path.h"
+#include "core/scenario/validation.h"
 #include "core/scenario/value_text.h"
 
 namespace lab::app {
@@ -13,9 +14,8 @@ Axis parseAxis(const Arguments& arguments, const Scenario& scenario, const std::
     const Address address = parseAddress(scenario.system, text.substr(0, equals));
     if (!address.setting->isScalar())
         throw InputError("only a time, a latency or a number can be swept");
-    if (const Link link{address.name, address.other};
-        address.setting->section() == Section::Call && !Graph(scenario).hasLink(link))
-        throw InputError(link.caller + " never calls " + link.callee);
+    if (const std::optional<std::string> cause = whyMisplaced(Graph(scenario), address))
+        throw InputError(*cause);
     const auto end = [&](const std::string& value) { return toScalar(parseValue(*address.setting, value)); };
     return axisOf(scenario, address, end(text.substr(equals + 1, dots - equals - 1)), end(text.substr(dots + 2)),
                   arguments.steps, arguments.logarithmic);

@@ -10,7 +10,8 @@ namespace {
 
 bool hasIncident(const System& system, const std::string& service, IncidentKind kind) {
     return std::ranges::any_of(system.incidents, [&](const auto& entry) {
-        return entry.second.service == service && entry.second.kind == kind;
+        return (system.isHitWith(service, entry.second.service) || system.isHitWith(entry.second.service, service)) &&
+               entry.second.kind == kind;
     });
 }
 
@@ -24,7 +25,11 @@ std::string whyCallInert(const System& system, const Address& address) {
         return "No effect without retries.";
     if (policy.backoff == 0 && address.isAnyOf({&CallPolicy::backoffCap, &CallPolicy::jitter}))
         return "No effect without a backoff.";
-    const Service& callee = system.services.at(address.other);
+    if (policy.connections == unlimited && address.isAnyOf({&CallPolicy::acquireTimeout, &CallPolicy::connectionIdle}))
+        return "No effect without a pool of connections.";
+    const Service callee = system.withHost(address.other);
+    if (address.is(&CallPolicy::breakerPerReplica) && callee.replicas == 1)
+        return fmt::format("No effect: {} has one replica.", address.other);
     if (address.is(&CallPolicy::idempotencyKey) && !callee.writes)
         return fmt::format("No effect: {} does not write.", address.other);
     if (address.is(&CallPolicy::connectTimeout) && callee.connect.longest() == 0 &&
@@ -46,6 +51,10 @@ std::string whyServiceInert(const System& system, const Address& address) {
         return "No effect while the budget is ignore.";
     if (address.is(&Service::balance) && service.replicas == 1)
         return "No effect with one replica.";
+    if (address.is(&Service::keepalive) && std::ranges::none_of(system.calls, [&](const auto& entry) {
+            return entry.first.callee == address.name && entry.second.connections != unlimited;
+        }))
+        return "No effect until a caller keeps connections.";
     if (address.is(&Service::idleTimeout) && !hasIncident(system, address.name, IncidentKind::Leak))
         return "No effect here: nothing leaks.";
     const bool anyDeadline =
@@ -60,9 +69,9 @@ std::string whyIncidentInert(const System& system, const Address& address) {
     const Incident& incident = system.incidents.at(address.name);
     const auto service = system.services.find(incident.service);
     if (!address.is(&Incident::replica) || incident.replica == unlimited || service == system.services.end() ||
-        incident.replica <= service->second.replicas)
+        incident.replica <= system.host(incident.service).replicas)
         return "";
-    return fmt::format("It hits nothing: {} has only {}.", incident.service, service->second.replicas);
+    return fmt::format("It hits nothing: {} has only {}.", incident.service, system.host(incident.service).replicas);
 }
 
 /// The service whose threads are most in demand on a healthy day, if there is too much demand for them.
@@ -70,9 +79,10 @@ std::optional<std::string> overloadedServiceOf(const System& system) {
     std::map<std::string, double> loads;
     for (const auto& [name, traffic] : system.traffics)
         for (const auto& [link, crossings] : crossingsPerRequest(system, name))
-            if (const Service& callee = system.services.at(link.callee); callee.threads != unlimited)
-                loads[link.callee] += traffic.peakRequestRate() * crossings * inSeconds(callee.latency.typical()) /
-                                      static_cast<double>(times(callee.threads, callee.replicas));
+            if (const Service callee = system.withHost(link.callee); callee.threads != unlimited)
+                loads[system.hostOf(link.callee)] += traffic.peakRequestRate() * crossings *
+                                                     inSeconds(callee.latency.typical()) /
+                                                     static_cast<double>(times(callee.threads, callee.replicas));
     const auto most = std::ranges::max_element(loads, {}, [](const auto& entry) { return entry.second; });
     return most == loads.end() || most->second < 0.8 ? std::nullopt : std::optional(most->first);
 }
@@ -80,13 +90,13 @@ std::optional<std::string> overloadedServiceOf(const System& system) {
 /// The defence that meets an incident first, at the busiest call that it strikes.
 std::optional<Address> defenceAgainst(const Incident& incident, const System& after, const Graph& graph) {
     if (incident.kind == IncidentKind::Surge)
-        return addressOf(&Service::rateLimit, after.traffics.at(incident.traffic).to);
+        return addressOf(&Service::rateLimit, after.hostOf(after.traffics.at(incident.traffic).to));
     if (incident.kind == IncidentKind::Leak)
-        return addressOf(&Service::idleTimeout, incident.service);
+        return addressOf(&Service::idleTimeout, after.hostOf(incident.service));
     std::map<Link, double> rates;
     for (const auto& [name, traffic] : after.traffics)
         for (const auto& [link, crossings] : crossingsPerRequest(after, name))
-            if (link.callee == incident.service && graph.hasLink(link))
+            if (after.isHitWith(link.callee, incident.service) && graph.hasLink(link))
                 rates[link] += crossings * traffic.peakRequestRate();
     const auto busiest = std::ranges::max_element(
         rates, {}, [&](const auto& entry) { return std::pair(!after.policy(entry.first).deferred, entry.second); });
@@ -95,7 +105,8 @@ std::optional<Address> defenceAgainst(const Incident& incident, const System& af
     const Link& link = busiest->first;
     switch (incident.kind) {
     case IncidentKind::Unreachable:
-        return addressOf(link, &CallPolicy::connectTimeout);
+        // No connect timer runs on a kept connection.
+        return longestAcquire(after, link) > 0 ? limitOf(after, link) : addressOf(link, &CallPolicy::connectTimeout);
     case IncidentKind::Trickle:
         return addressOf(link, &CallPolicy::totalTimeout);
     case IncidentKind::Refused:
@@ -113,12 +124,25 @@ std::optional<Address> deadlineUnder(const Incident& incident, const System& sys
     std::optional<Address> deadline;
     double most = -1;
     for (const auto& [name, traffic] : system.traffics)
-        if (traffic.peakRequestRate() > most &&
-            (name == incident.traffic || std::ranges::count(servicesReached(system, name), incident.service) > 0)) {
+        if (traffic.peakRequestRate() > most && (name == incident.traffic || needs(system, name, incident.service))) {
             most = traffic.peakRequestRate();
             deadline = addressOf(&Traffic::deadline, name);
         }
     return deadline;
+}
+
+/// Of a work timeout or an acquire timeout, either of which a host's parts can share.
+bool firesAnywhere(const Address& address, const Run& run, const Graph& graph) {
+    for (std::size_t index = 0; index < graph.links.size(); ++index) {
+        const Link& link = graph.links[index];
+        const std::string& host = graph.hostOf(link.callee);
+        if (address.is(&Service::workTimeout) ? (link.callee == address.name || host == address.name) &&
+                                                    run.services[graph.serviceIndex(link.callee)].workTimeouts > 0
+                                              : graph.hostOf(link.caller) == address.name && host == address.other &&
+                                                    run.links[index].acquireTimeouts > 0)
+            return true;
+    }
+    return false;
 }
 
 Address severityOf(const std::string& name, const Incident& incident) {
@@ -157,13 +181,19 @@ std::string whyIdle(const System& system, const Address& address, const Run& run
             return "No request takes this long.";
         if (run.links[graph.linkIndex({address.name, traffic.to})].timeouts() == 0)
             return "A timeout fires first in this run.";
-        if (system.services.at(traffic.to).budget == Budget::Ignore && !system.route(address.name, traffic.to).empty())
+        if (system.host(traffic.to).budget == Budget::Ignore && !system.host(traffic.to).cancels &&
+            !system.route(address.name, traffic.to).empty())
             return fmt::format("Frees only the client: {} ignores it.", traffic.to);
     }
+    if (address.is(&Service::workTimeout) && !firesAnywhere(address, run, graph))
+        return "It never fires in this run.";
+    if (address.is(&CallPolicy::acquireTimeout) && !firesAnywhere(address, run, graph))
+        return "It never fires in this run.";
     if (const Link link{address.name, address.other};
         address.setting->section() == Section::Call && graph.hasLink(link)) {
         const LinkTally& tally = run.links[graph.linkIndex(link)];
-        if (address.isAnyOf({&CallPolicy::readTimeout, &CallPolicy::totalTimeout}) && tally.timeouts() == tally.clipped)
+        if (address.isAnyOf({&CallPolicy::readTimeout, &CallPolicy::totalTimeout}) &&
+            tally.timeouts() == tally.clipped + tally.acquireTimeouts)
             return tally.clipped > 0 ? "The deadline fires first in this run." : "It never fires in this run.";
         if (address.is(&CallPolicy::breakerWindow) && tally.breakerOpenings == 0)
             return "The breaker never opens in this run.";
@@ -179,8 +209,10 @@ bool isRelevant(const System& system, const Address& address) {
         return address.is(&Traffic::think) ? traffic.users != unlimited
                                            : !address.is(&Traffic::rampTo) || traffic.rate != noNumber;
     }
+    if (address.setting->section() == Section::Service)
+        return address.has(Trait::OfPart) || system.hostOf(address.name) == address.name;
     if (address.setting->section() != Section::Incident)
-        return true;
+        return !address.is(&CallPolicy::share) || system.services.contains(address.name);
     const IncidentKind kind = system.incidents.at(address.name).kind;
     if (kind == IncidentKind::Surge)
         return address.isAnyOf(
@@ -232,7 +264,7 @@ std::vector<Address> settingsOf(const System& system, Section section, const std
         if (setting.section() != section)
             continue;
         if (!setting.is(&Traffic::routes)) {
-            if (const Address address{&setting, name, other}; isRelevant(system, address))
+            if (const Address address = callAddress(system, {name, other}, setting); isRelevant(system, address))
                 addresses.push_back(address);
             continue;
         }
@@ -251,6 +283,11 @@ std::vector<Address> everySettingOf(const System& system, const Graph& graph) {
     };
     for (const Link& link : graph.links)
         add(Section::Call, link.caller, link.callee);
+    // Calls between the same two hosts share their connections.
+    std::set<std::tuple<const Setting*, std::string, std::string>> listed;
+    std::erase_if(addresses, [&](const Address& each) {
+        return each.has(Trait::BetweenHosts) && !listed.emplace(each.setting, each.name, each.other).second;
+    });
     for (const std::string& name : graph.services)
         add(Section::Service, name, "");
     for (const std::string& name : graph.traffics)

@@ -109,25 +109,30 @@ constexpr std::array metricTable = std::to_array<Metric>({
     {Subject::Service, "reply_p99", "ms", OnRequest, Lower, replyLatency<p99>, "99th percentile from arrival there, of all admitted requests, whatever the outcome."},
     {Subject::Service, "reply_max", "ms", OnRequest, Lower, replyLatency<p100>, "The slowest of those."},
     {Subject::Service, "wasted", "thread-s", OnRequest, Lower, wasted, "Thread time spent after the caller stopped waiting. Endless work counts up to the duration."},
+    {Subject::Service, "cancelled", "", OnRequest, Neither, ofService<&ServiceTally::cancelled>, "Requests that it ended because their caller had stopped waiting."},
+    {Subject::Service, "work_timeouts", "", OnRequest, Neither, ofService<&ServiceTally::workTimeouts>, "Requests that its work timeout ended."},
     {Subject::Service, "writes", "", OnRequest, Neither, ofService<&ServiceTally::writes>, "Side effects committed."},
     {Subject::Service, "duplicate_writes", "", WhenNotZero, Lower, ofService<&ServiceTally::duplicateWrites>, "Commits beyond the first for one user request: double charges."},
     {Subject::Service, "orphan_writes", "", WhenNotZero, Lower, ofService<&ServiceTally::orphanWrites>, "User requests that committed there and did not succeed."},
 
-    {Subject::Call, "attempts", "", OnRequest, Neither, ofCall<&LinkTally::attempts>, "Attempts sent. A refusal, or a call with no time left, is not one."},
+    {Subject::Call, "attempts", "", OnRequest, Neither, ofCall<&LinkTally::attempts>, "Attempts sent, or waiting for a connection. A refusal, or a call with no time left, is not one."},
     {Subject::Call, "refused", "", OnRequest, Neither, counted<CallEvent::BreakerRefusal, CallEvent::BulkheadRefusal>, "Refused by the breaker or the bulkhead."},
     {Subject::Call, "timeouts", "", OnRequest, Lower, timeouts, "Attempts ended by the call's timers or the caller's limit."},
-    {Subject::Call, "never_started", "", OnRequest, Neither, counted<TrueState::NeverStarted>, "Timeouts while it was connecting or queued."},
+    {Subject::Call, "never_started", "", OnRequest, Neither, counted<TrueState::NeverStarted>, "Timeouts while it was waiting for a connection, connecting or queued."},
     {Subject::Call, "still_running", "", OnRequest, Neither, counted<TrueState::StillRunning>, "Timeouts while the callee was working on it."},
     {Subject::Call, "completed", "", OnRequest, Neither, counted<TrueState::Completed>, "Timeouts after the callee had done it."},
     {Subject::Call, "false_timeouts", "", OnRequest, Lower, ofCall<&LinkTally::falseTimeouts>, "Timeouts of attempts that no incident had hit, there or further down."},
     {Subject::Call, "clipped", "", OnRequest, Neither, ofCall<&LinkTally::clipped>, "Timeouts that the caller's budget caused, ahead of the call's own."},
     {Subject::Call, "no_time_left", "", OnRequest, Lower, counted<CallEvent::NoTimeLeft>, "Attempts not sent because the budget was spent."},
     {Subject::Call, "deferred_failed", "", WhenNotZero, Lower, counted<CallEvent::DeferredFailed>, "Deferred calls that never succeeded."},
+    {Subject::Call, "handshakes", "", OnRequest, Neither, ofCall<&LinkTally::handshakes>, "Connections that it began to open, even those that take no time."},
+    {Subject::Call, "acquire_timeouts", "", OnRequest, Lower, ofCall<&LinkTally::acquireTimeouts>, "Timeouts of the wait for a kept connection."},
+    {Subject::Call, "closed_connections", "", WhenNotZero, Lower, ofCall<&LinkTally::foundClosed>, "Attempts that failed on a kept connection which the callee had just closed."},
     {Subject::Call, "retries", "", OnRequest, Neither, ofCall<&LinkTally::retries>, "Attempts that were retries."},
     {Subject::Call, "hedges", "", OnRequest, Neither, ofCall<&LinkTally::hedges>, "Attempts that were second copies."},
     {Subject::Call, "amplification", "", OnRequest, Lower, amplification, "Attempts for each call made."},
     {Subject::Call, "breaker_opens", "", OnRequest, Neither, ofCall<&LinkTally::breakerOpenings>, "Times that the breaker opened."},
-    {Subject::Call, "fallbacks", "", OnRequest, Neither, counted<CallEvent::Fallback, CallEvent::StaleHit>, "Failures that a fallback or a stale entry stood in for."},
+    {Subject::Call, "fallbacks", "", OnRequest, Neither, counted<CallEvent::Fallback, CallEvent::FallbackService, CallEvent::StaleHit>, "Failures that a fallback, a fallback service or a stale entry stood in for."},
     {Subject::Call, "cache_hits", "", OnRequest, Neither, counted<CallEvent::CacheHit>, "Calls that a fresh entry answered."},
     {Subject::Call, "pending", "", OnRequest, Neither, counted<CallEvent::Pending>, "Timeouts recorded as pending."},
     {Subject::Call, "found_done", "", OnRequest, Neither, counted<CallEvent::FoundDone>, "Pending calls that the look-up found had succeeded."},
@@ -165,13 +170,21 @@ std::span<const Metric> metrics() {
     return metricTable;
 }
 
+bool Metric::isAboutThreads() const {
+    return shown == ForPools || read == ofService<&ServiceTally::queueMax>;
+}
+
 Probe probeOf(const Graph& graph, const std::string& subject, std::string_view metric) {
     for (const Subject kind : {Subject::Traffic, Subject::Service, Subject::Call}) {
         const std::vector<std::string> names = subjectsOf(graph, kind);
         const auto name = std::ranges::find(names, subject);
         for (const Metric& row : metricTable)
-            if (name != names.end() && row.subject == kind && row.key == metric)
+            if (name != names.end() && row.subject == kind && row.key == metric) {
+                if (row.isAboutThreads() && graph.hostOf(subject) != subject)
+                    throw InputError(fmt::format("{} is a part of {}, and {} is its host's", subject,
+                                                 graph.hostOf(subject), metric));
                 return {&row, static_cast<std::size_t>(name - names.begin()), subject};
+            }
     }
     throw InputError(fmt::format("there is no metric {} of \"{}\"", metric, subject));
 }
@@ -186,6 +199,7 @@ std::vector<Probe> probesOf(const Scenario& scenario, const Graph& graph, bool a
                 kind == Subject::Service && isEverSet(scenario, addressOf(&Service::writes, names[index]));
             for (const Metric& metric : metricTable)
                 if (metric.subject == kind && (writes || !metric.isAboutWrites()) &&
+                    !(metric.isAboutThreads() && graph.hostsOfParts.contains(names[index])) &&
                     (all || (metric.shown != OnRequest && (pool || metric.shown != ForPools))))
                     probes.push_back({&metric, index, names[index]});
         }

@@ -28,6 +28,8 @@ struct Metric {
     double ceiling() const { return isPercentage() ? 100 : noNumber; }
     /// To this many decimals, or more where a percentage needs them.
     Figure rounded(Figure figure, int decimals) const;
+    /// Then a part has none: it is its host's.
+    bool isAboutThreads() const;
     bool isAboutWrites() const { return key.ends_with("writes"); }
 };
 

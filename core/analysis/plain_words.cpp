@@ -9,7 +9,10 @@ namespace lab {
 
 std::string distinctLabelOf(const System& system, const Graph& graph, const Address& address) {
     const Section section = address.setting->section();
-    if (section == Section::Call && std::ranges::count(graph.links, address.other, &Link::callee) > 1)
+    if (section == Section::Call && std::ranges::any_of(graph.links, [&](const Link& link) {
+            const Link owner = address.has(Trait::BetweenHosts) ? system.hostsOf(link) : link;
+            return owner.callee == address.other && owner.caller != address.name;
+        }))
         return fmt::format("{}, from {}", labelOf(address), address.name);
     const auto incident = system.incidents.find(address.name);
     if (section != Section::Incident || incident == system.incidents.end())

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/outcome.h"
+#include "core/engine/record/outcome.h"
 #include "core/scenario/graph.h"
 
 /// How settings, incidents and outcomes are put to someone who does not know their keys.

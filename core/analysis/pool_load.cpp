@@ -18,6 +18,7 @@ struct Hold {
     bool fails = false;
     double bulkhead = noNumber; ///< The tightest one between here and the dependency.
     const Link* via = nullptr;
+    double share = 0; ///< Of the requests, those that meet the dependency.
 };
 
 /// One traffic's part of the graph by number, since it is walked once for each dependency.
@@ -32,18 +33,19 @@ public:
             visits[link.callee] += crossings;
         const std::vector<std::string> reached = servicesReached(system, traffic);
         for (const std::string& name : std::views::reverse(reached)) {
-            const Service& service = system.services.at(name);
+            const Service service = system.withHost(name);
             const bool capped =
                 service.budget == Budget::Enforce || (service.budget == Budget::ClipRead && threat == Threat::Silence);
             const double mostAtOnce =
                 settings.users == unlimited ? noNumber : static_cast<double>(settings.users * settings.batch);
-            Node& node = nodes.emplace_back(Node{graph.serviceIndex(name), inSeconds(service.latency.mean()),
-                                                 capped ? deadline : noNumber,
+            Node& node = nodes.emplace_back(Node{graph.serviceIndex(name), graph.serviceIndex(system.hostOf(name)),
+                                                 inSeconds(service.latency.mean()),
+                                                 std::min(capped ? deadline : noNumber, seconds(service.workTimeout)),
                                                  visits[name] * settings.peakRequestRate(), mostAtOnce});
             for (const auto& step : system.route(traffic, name)) {
                 auto& calls = node.steps.emplace_back();
                 for (const std::string& callee : step)
-                    if (const Link link{name, callee}; !system.policy(link).deferred)
+                    if (const Link link{name, callee}; !system.policy(link).deferred && system.policy(link).share > 0)
                         calls.push_back(edgeOf(system, graph, link, threat));
             }
         }
@@ -64,6 +66,8 @@ public:
     struct Edge {
         const Link* link;
         std::size_t callee;
+        std::size_t host;
+        double share;
         double handshake;
         double underThreat;
         double underSilence;
@@ -72,6 +76,7 @@ public:
     };
     struct Node {
         std::size_t service;
+        std::size_t host;
         double ownWork;
         double cap;
         double rate;
@@ -84,30 +89,41 @@ private:
     static Edge edgeOf(const System& system, const Graph& graph, const Link& link, Threat threat) {
         const CallPolicy& policy = system.policy(link);
         const double silence = seconds(longestWait(system, link, Threat::Silence));
+        // A work timeout answers for a callee in trouble, unless requests can pile up before they get a thread there.
+        const Service callee = system.withHost(link.callee);
+        const double endedByCallee =
+            longestAcquire(system, link) == 0 && (callee.threads == unlimited || callee.queue == 0)
+                ? seconds(callee.workTimeout) * static_cast<double>(policy.retries + 1)
+                : noNumber;
         // A handshake that hangs never gets as far as the read.
         const double handshakes = inSeconds(std::min({policy.connectTimeout, policy.totalTimeout, systemTimeout})) *
                                   static_cast<double>(policy.retries + 1);
         return {&graph.links[graph.linkIndex(link)],
                 graph.serviceIndex(link.callee),
-                inSeconds(system.services.at(link.callee).connect.mean()),
-                threat == Threat::HungHandshake ? handshakes : seconds(longestWait(system, link, threat)),
+                graph.serviceIndex(system.hostOf(link.callee)),
+                policy.share,
+                longestAcquire(system, link) > 0 ? 0 : inSeconds(system.host(link.callee).connect.mean()),
+                threat == Threat::HungHandshake ? handshakes
+                                                : std::min(endedByCallee, seconds(longestWait(system, link, threat))),
                 silence,
                 policy.bulkhead == unlimited ? noNumber : static_cast<double>(policy.bulkhead),
-                !policy.fallback.isNone() || policy.reconcileAfter != never};
+                !policy.fallback.isNone() || !policy.fallbackTo.empty() || policy.reconcileAfter != never};
     }
 
     void addStep(Hold& hold, const std::vector<Edge>& step, std::size_t broken) const {
         double slowest = 0;
         for (const Edge& edge : step) {
             const Hold& below = holds_[edge.callee];
-            const bool direct = edge.callee == broken;
+            const bool direct = edge.callee == broken || edge.host == broken;
             const double wait = edge.handshake + below.seconds;
-            slowest = std::max(slowest, direct ? edge.underThreat : std::min(edge.underSilence, wait));
+            slowest = std::max(slowest, edge.share * (direct ? edge.underThreat : std::min(edge.underSilence, wait)));
             if (!direct && !below.affected)
                 continue;
             hold.affected = true;
             hold.via = edge.link;
-            hold.fails |= !edge.survivesFailure && (direct || below.fails || wait > edge.underSilence);
+            hold.share = std::max(hold.share, edge.share * (direct ? 1 : below.share));
+            hold.fails |=
+                edge.share == 1 && !edge.survivesFailure && (direct || below.fails || wait > edge.underSilence);
             hold.bulkhead = std::min({hold.bulkhead, edge.bulkhead, direct ? noNumber : below.bulkhead});
         }
         hold.seconds += slowest;
@@ -130,12 +146,12 @@ std::vector<Demand> demandWhile(std::vector<TrafficTree>& trees, std::size_t ser
         const std::vector<Hold>& holds = tree.holdsWhile(broken);
         for (const TrafficTree::Node& node : tree.nodes) {
             const Hold& hold = holds[node.service];
-            Demand& demand = demands[node.service];
+            Demand& demand = demands[node.host];
             if (node.rate == 0)
                 continue;
             (hold.affected ? demand.stuck : demand.free) += std::min(node.mostAtOnce, node.rate * hold.seconds);
             if (hold.affected) {
-                demand.rate += node.rate;
+                demand.rate += node.rate * hold.share;
                 demand.bulkhead = std::max(demand.bulkhead, hold.bulkhead);
                 demand.via = hold.via;
             }

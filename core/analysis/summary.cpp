@@ -76,9 +76,8 @@ public:
         const System& system = scenario_.system;
         std::vector<std::pair<std::pair<bool, std::int64_t>, std::size_t>> others;
         for (std::size_t traffic = 0; traffic < graph_.traffics.size(); ++traffic) {
-            const std::vector<std::string> reached = servicesReached(system, graph_.traffics[traffic]);
             const bool struck = std::ranges::any_of(system.incidents, [&](const auto& entry) {
-                return std::ranges::count(reached, entry.second.service) > 0;
+                return needs(system, graph_.traffics[traffic], entry.second.service);
             });
             if (traffic != watched)
                 others.push_back({{!struck, -before_.traffics[traffic].offered()}, traffic});
@@ -128,7 +127,8 @@ public:
         const std::vector<Probe> all = probesOf(scenario_, graph_, false);
         for (const auto& [key, label, unit] : {std::tuple("duplicate_writes", "Double charges or writes", "count"),
                                                {"orphan_writes", "Failed, yet charged or written", "requests"},
-                                               {"deferred_failed", "Deferred calls lost", "calls"}}) {
+                                               {"deferred_failed", "Deferred calls lost", "calls"},
+                                               {"closed_connections", "Sent on a closed connection", "attempts"}}) {
             std::vector<Probe> probes;
             std::ranges::copy_if(all, std::back_inserter(probes),
                                  [wanted = key](const Probe& probe) { return probe.metric->key == wanted; });

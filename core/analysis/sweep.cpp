@@ -1,6 +1,6 @@
 #include "core/analysis/sweep.h"
 
-#include "core/engine/workload.h"
+#include "core/engine/limits/workload.h"
 #include "core/scenario/input_error.h"
 #include "core/scenario/stated_limits.h"
 #include "core/scenario/text.h"

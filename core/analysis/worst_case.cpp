@@ -15,9 +15,21 @@ Time longestAttempt(const System& system, const Link& link, Threat threat) {
     const CallPolicy& policy = system.policy(link);
     if (threat == Threat::Trickle)
         return policy.totalTimeout;
-    const Time handshake = std::max(systemTimeout, plus(63 * second, system.services.at(link.callee).connect.p99()));
+    const Time handshake = std::max(systemTimeout, plus(63 * second, system.host(link.callee).connect.p99()));
     const Time connecting = threat == Threat::Silence ? 0 : std::min(policy.connectTimeout, handshake);
-    return std::min(policy.totalTimeout, plus(connecting, policy.readTimeout));
+    return std::min(policy.totalTimeout, plus(longestAcquire(system, link), plus(connecting, policy.readTimeout)));
+}
+
+Time timeOfFallback(const CallPolicy& policy, Threat threat) {
+    return policy.fallback.isNone() ? 0 : threat == Threat::Trickle ? policy.fallback.longest() : policy.fallback.p99();
+}
+
+/// A call, and then those to its fallback services.
+std::vector<Link> triedInTurn(const System& system, const Link& link) {
+    std::vector<Link> links{link};
+    for (const std::string& fallback : system.fallbacksOf(link))
+        links.push_back({link.caller, fallback});
+    return links;
 }
 
 /// The longest backoff before a retry, counted from 0.
@@ -46,7 +58,7 @@ Time ownWork(const System& system, const std::string& name, Time (Latency::*exte
     Time work = (system.services.at(name).latency.*extent)();
     double factor = 1;
     for (const auto& [incidentName, incident] : system.incidents) {
-        if (incident.service != name || incident.kind != IncidentKind::Slow)
+        if (!system.isHitWith(name, incident.service) || incident.kind != IncidentKind::Slow)
             continue;
         if (incident.latency.isNone())
             factor *= std::max(1.0, incident.factor);
@@ -60,12 +72,13 @@ Time ownWork(const System& system, const std::string& name, Time (Latency::*exte
 class TrueBound {
 public:
     TrueBound(const System& system, const std::string& service)
-        : system_(system), name_(service), service_(system.services.at(service)) {}
+        : system_(system), name_(service), service_(system.host(service)) {}
 
     void fill(ChainBudget& chain) {
-        chain.bound = hold(chain.traffic);
+        chain.bound = hold(chain.traffic, name_);
         chain.bound =
-            plus(chain.bound, because(queueWait(), fmt::format("the wait for a thread at {} has no limit", name_)));
+            plus(chain.bound,
+                 because(queueWait(), fmt::format("the wait for a thread at {} has no limit", system_.hostOf(name_))));
         if (service_.budget == Budget::Enforce)
             chain.bound = std::min(chain.bound, deadlineSent(system_, chain.traffic));
         if (chain.bound == never)
@@ -79,28 +92,46 @@ private:
         return time;
     }
 
-    Time hold(const std::string& traffic) {
-        const Time calls = timeOfRoute(system_, traffic, name_, [&](const Link& link) {
-            const Time wait = longestWait(system_, link, Threat::Trickle);
-            if (system_.policy(link).totalTimeout != never)
-                return because(wait, fmt::format("the fallback for {} has no longest time", link.callee));
-            return because(wait, system_.policy(link).readTimeout == never
-                                     ? fmt::format("nothing ends a call to {}", link.callee)
-                                     : fmt::format("{} could trickle its reply, and every byte restarts a read timeout",
-                                                   link.callee));
-        });
+    Time waitFor(const Link& first) {
+        for (const Link& link : triedInTurn(system_, first)) {
+            const CallPolicy& policy = system_.policy(link);
+            if (policy.totalTimeout != never)
+                continue;
+            if (policy.readTimeout == never)
+                return because(never, fmt::format("{} has no timeout on its call to {}", link.caller, link.callee));
+            return because(
+                never,
+                longestAcquire(system_, link) == never
+                    ? fmt::format("the wait for a connection to {} has no limit", system_.hostOf(link.callee))
+                    : fmt::format("{} could trickle its reply, and every byte restarts a read timeout", link.callee));
+        }
+        return because(longestWait(system_, first, Threat::Trickle),
+                       fmt::format("the fallback for {} has no longest time", first.callee));
+    }
+
+    /// How long a request to the service, or to another part of its host, can keep a thread.
+    Time hold(const std::string& traffic, const std::string& name) {
+        const std::string reasonSoFar = reason_;
+        const Time bound = std::min(holdWithoutWorkTimeout(traffic, name), system_.withHost(name).workTimeout);
+        if (bound != never)
+            reason_ = reasonSoFar;
+        return bound;
+    }
+
+    Time holdWithoutWorkTimeout(const std::string& traffic, const std::string& name) {
+        const Time calls = timeOfRoute(system_, traffic, name, [&](const Link& link) { return waitFor(link); });
         const Time crowd = plus(service_.threads, service_.threads == unlimited ? 0 : service_.queue);
         const double crowding = service_.contention == 0 ? 1
                                 : crowd == never         ? noNumber
                                                          : 1 + service_.contention * static_cast<double>(crowd);
-        Time own = scaled(ownWork(system_, name_, &Latency::longest), crowding);
+        Time own = scaled(ownWork(system_, name, &Latency::longest), crowding);
         for (const auto& [incidentName, incident] : system_.incidents) {
-            if (incident.service == name_ && incident.kind == IncidentKind::Hang)
+            if (system_.isHitWith(name, incident.service) && incident.kind == IncidentKind::Hang)
                 own = plus(own, incident.until == never ? never : incident.until - incident.from);
-            else if (incident.service == name_ && incident.kind == IncidentKind::Trickle)
+            else if (system_.isHitWith(name, incident.service) && incident.kind == IncidentKind::Trickle)
                 own = plus(own, incident.latency.longest());
         }
-        return plus(calls, because(own, fmt::format("the own work of {} has no longest time", name_)));
+        return plus(calls, because(own, fmt::format("the own work of {} has no longest time", name)));
     }
 
     Time queueWait() {
@@ -110,10 +141,11 @@ private:
             return service_.queueTimeout;
         Time longestHold = 0;
         for (const auto& [traffic, settings] : system_.traffics)
-            if (std::ranges::count(servicesReached(system_, traffic), name_) > 0)
-                longestHold = std::max(longestHold, hold(traffic));
+            for (const std::string& name : servicesReached(system_, traffic))
+                if (system_.hostOf(name) == system_.hostOf(name_))
+                    longestHold = std::max(longestHold, hold(traffic, name));
         for (const auto& [incidentName, incident] : system_.incidents)
-            if (incident.service == name_ && incident.kind == IncidentKind::Leak)
+            if (system_.hostOf(incident.service) == system_.hostOf(name_) && incident.kind == IncidentKind::Leak)
                 longestHold = plus(longestHold, service_.idleTimeout);
         const std::int64_t turns = (service_.queue + service_.threads - 1) / service_.threads;
         return std::min(service_.queueTimeout, times(longestHold, turns));
@@ -126,13 +158,37 @@ private:
 };
 
 /// What a call takes once the budget has cut its `wait` to `allowed`. A fallback still runs after the cut.
-Time waitWithinBudget(const Service& caller, const CallPolicy& policy, Time allowed, Time wait) {
-    const Time attempts = caller.budget == Budget::ClipRead ? std::max(allowed, clippedWait(policy, allowed)) : allowed;
-    return std::min(wait, plus(attempts, policy.fallback.isNone() ? 0 : policy.fallback.p99()));
+Time waitWithinBudget(const System& system, const Link& first, Time allowed, Time wait) {
+    Time attempts = allowed;
+    Time fallback = 0;
+    for (const Link& link : triedInTurn(system, first)) {
+        if (system.host(link.caller).budget == Budget::ClipRead)
+            attempts = std::max(attempts, clippedWait(system.policy(link), allowed));
+        fallback = std::max(fallback, timeOfFallback(system.policy(link), Threat::Silence));
+    }
+    // `clip_read` cuts a read, and not the wait for a connection before it.
+    const Time acquire = system.host(first.caller).budget == Budget::ClipRead ? longestAcquire(system, first) : 0;
+    return std::min(wait, plus(plus(attempts, acquire), fallback));
+}
+
+/// The service's own work timeout ends whatever is under way.
+void endAtWorkTimeout(ChainBudget& chain) {
+    const Time end = chain.workTimeout;
+    if (end == never)
+        return;
+    std::erase_if(chain.segments,
+                  [&](const BudgetSegment& each) { return std::min(each.start, each.clippedStart) >= end; });
+    for (BudgetSegment& segment : chain.segments) {
+        segment.start = std::min(segment.start, end);
+        segment.wanted = std::min(segment.wanted, end - segment.start);
+        segment.allowed = std::min(segment.allowed, end - segment.clippedStart);
+    }
+    for (Time* total : {&chain.course, &chain.clipped, &chain.withHandshakes})
+        *total = std::min(*total, end);
 }
 
 void addSegments(ChainBudget& chain, const System& system, const HealthyDay* healthy) {
-    const Service& service = system.services.at(chain.service);
+    const Service& service = system.host(chain.service);
     const Time received = service.budget == Budget::Ignore ? never : deadlineSent(system, chain.traffic);
     const Time callsEnd = received == never ? never : std::max<Time>(0, received - service.reserve);
     chain.course = ownWork(system, chain.service, &Latency::p99);
@@ -152,9 +208,12 @@ void addSegments(ChainBudget& chain, const System& system, const HealthyDay* hea
             const Time allowed = callsEnd == never ? wait : std::clamp<Time>(callsEnd - clippedStart, 0, wait);
             // A call that only the budget ends takes what is left, and needs no more than a healthy call.
             const Time wanted = wait == never && callsEnd != never ? std::max(allowed, healthyP99) : wait;
-            chain.segments.push_back({callee, link, lane++, start, wanted, clippedStart, allowed, healthyP99});
+            std::string name = callee;
+            for (const std::string& fallback : system.fallbacksOf(link))
+                name += ", then " + fallback;
+            chain.segments.push_back({name, link, lane++, start, wanted, clippedStart, allowed, healthyP99});
             chain.course = std::max(chain.course, plus(start, wanted));
-            const Time end = plus(clippedStart, waitWithinBudget(service, system.policy(link), allowed, wait));
+            const Time end = plus(clippedStart, waitWithinBudget(system, link, allowed, wait));
             chain.clipped = std::max(chain.clipped, service.budget == Budget::Enforce ? std::min(end, received) : end);
         }
     }
@@ -178,12 +237,14 @@ std::vector<Nesting> nestingsOf(const System& system, const std::string& traffic
         std::size_t depth = 0;
     };
     const Address top = clientLimit(system, traffic);
-    std::map<std::string, Above> above{{system.traffics.at(traffic).to, {top, std::get<Time>(valueAt(system, top))}}};
+    std::map<std::string, Above> above;
+    for (const std::string& entry : calleesOf(system, traffic, traffic))
+        above[entry] = {top, std::get<Time>(valueAt(system, top))};
     std::vector<Nesting> nestings;
     for (const std::string& caller : servicesReached(system, traffic)) {
         const Above outer = above.at(caller);
         std::map<std::string, int> seen;
-        for (const std::string& callee : calleesOf(system.route(traffic, caller))) {
+        for (const std::string& callee : calleesOf(system, traffic, caller)) {
             const Link link{caller, callee};
             const CallPolicy& policy = system.policy(link);
             const Above own{limitOf(system, link), policy.limit(), outer.depth + 1};
@@ -201,16 +262,26 @@ std::vector<Nesting> nestingsOf(const System& system, const std::string& traffic
 
 } // namespace
 
-Time longestWait(const System& system, const Link& link, Threat threat) {
+Time longestAcquire(const System& system, const Link& link) {
+    const CallPolicy& betweenHosts = system.policy(system.hostsOf(link));
+    return betweenHosts.connections == unlimited ? 0 : betweenHosts.acquireTimeout;
+}
+
+Time longestAttempts(const System& system, const Link& link, Threat threat) {
     const CallPolicy& policy = system.policy(link);
     const Time attempt = longestAttempt(system, link, threat);
     const Time round = plus(attempt, policy.hedgeAfter <= attempt && attempt != never ? policy.hedgeAfter : 0);
     Time total = times(round, policy.retries + 1);
     for (std::int64_t retry = 0; retry < policy.retries; ++retry)
         total = plus(total, longestBackoff(policy, retry));
-    if (policy.fallback.isNone())
-        return total;
-    return plus(total, threat == Threat::Trickle ? policy.fallback.longest() : policy.fallback.p99());
+    return total;
+}
+
+Time longestWait(const System& system, const Link& link, Threat threat) {
+    Time total = 0;
+    for (const Link& tried : triedInTurn(system, link))
+        total = plus(total, plus(longestAttempts(system, tried, threat), timeOfFallback(system.policy(tried), threat)));
+    return total;
 }
 
 Time deadlineSent(const System& system, const std::string& traffic) {
@@ -234,9 +305,11 @@ Address limitOf(const System& system, const Link& link) {
 
 ChainBudget budgetOf(const System& system, const std::string& traffic, const HealthyDay* healthy) {
     const std::string& entry = system.traffics.at(traffic).to;
-    ChainBudget chain{traffic, entry, system.services.at(entry).budget,
+    ChainBudget chain{traffic, entry, system.host(entry).budget,
                       std::get<Time>(valueAt(system, clientLimit(system, traffic)))};
+    chain.workTimeout = system.withHost(entry).workTimeout;
     addSegments(chain, system, healthy);
+    endAtWorkTimeout(chain);
     TrueBound(system, entry).fill(chain);
     chain.nestings = nestingsOf(system, traffic);
     return chain;

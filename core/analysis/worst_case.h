@@ -7,7 +7,11 @@ namespace lab {
 /// How a dependency misbehaves. Each is worse than the one before.
 enum class Threat : std::uint8_t { Silence, HungHandshake, Trickle };
 
-/// The longest that a call can wait for a dependency, retries and fallback included, before any budget applies.
+/// The longest wait for a kept connection. A dependency in trouble soon holds them all.
+Time longestAcquire(const System& system, const Link& link);
+/// The longest that a call's attempts and backoffs can take.
+Time longestAttempts(const System& system, const Link& link, Threat threat);
+/// The longest that a call can wait for a dependency, retries and fallbacks included, before any budget applies.
 Time longestWait(const System& system, const Link& link, Threat threat);
 /// The deadline that a traffic's entry service receives, from the moment it is called.
 Time deadlineSent(const System& system, const std::string& traffic);
@@ -57,6 +61,7 @@ struct ChainBudget {
     Time bound = 0;          ///< What no run exceeds: it adds queues and trickles.
     std::string whyUnbounded{};
     std::vector<Nesting> nestings{};
+    Time workTimeout = never; ///< The entry service's. Every figure above stops at it.
 };
 
 /// `healthy` supplies the p99s. Without it they are zero.

@@ -1,4 +1,4 @@
-#include "core/engine/simulation.h"
+#include "core/engine/rules.h"
 
 #include <tuple>
 #include <utility>
@@ -24,7 +24,7 @@ Time pauseOf(const Source& user) {
 }
 
 /// How long a rate that climbs in a straight line takes to add up to `expected` arrivals.
-LAB_RARE Time rampedGap(const TrafficState& traffic, Time from, double expected) {
+Time rampedGap(const TrafficState& traffic, Time from, double expected) {
     if (from >= traffic.end)
         return never;
     const Traffic& settings = *traffic.settings;
@@ -34,46 +34,17 @@ LAB_RARE Time rampedGap(const TrafficState& traffic, Time from, double expected)
     return endRateSquared > 0 ? toTime(2e9 * expected / (rate + std::sqrt(endRateSquared))) : never;
 }
 
-} // namespace
-
-/// Times the next arrivals anew if, and only if, something that they depend on has changed.
-void Simulation::pace(TrafficState& traffic) {
-    const Traffic& settings = *traffic.settings;
-    const double surge = surgeOf(traffic);
-    if (traffic.paced && timingOf(*traffic.paced) == timingOf(settings) && surge == traffic.surge)
-        return;
-    // A ramp starts anew from a rate that has just been set.
-    if (!traffic.paced || traffic.paced->rate != settings.rate || traffic.paced->start != settings.start)
-        traffic.rampFrom = std::max(now_, settings.start);
-    traffic.paced = settings;
-    traffic.surge = surge;
-    traffic.end = std::min(settings.until, system_.duration);
-    traffic.meanGap = 1e9 / (settings.rate * surge);
-    traffic.think = Sampler(settings.think);
-    if (settings.users == unlimited) {
-        scheduleStream(traffic, keyOf(traffic.stream.lastRequest, static_cast<std::uint64_t>(now_)));
-    } else {
-        arrivals_.cancel(traffic.stream);
-        while (std::cmp_less(traffic.users.size(), settings.users)) {
-            Source& user = traffic.users.emplace_back();
-            user.traffic = &traffic;
-            user.user = std::ssize(traffic.users) - 1;
-            user.key = keyOf(traffic.stream.key, ~static_cast<std::uint64_t>(user.user));
-        }
-    }
-    for (Source& user : traffic.users) {
-        if (!isActive(user)) {
-            arrivals_.cancel(user);
-            user.pause = user.readyAt = 0;
-        } else if (user.unanswered == 0) {
-            rethink(user);
-        }
-    }
+void scheduleSource(Simulation& sim, Source& source, Time at) {
+    const TrafficState& traffic = *source.traffic;
+    if (at < traffic.end)
+        sim.arrivals.set(source, at);
+    else
+        sim.arrivals.cancel(source);
 }
 
-void Simulation::scheduleStream(TrafficState& traffic, Key luck) {
+void scheduleStream(Simulation& sim, TrafficState& traffic, Key luck) {
     const Traffic& settings = *traffic.settings;
-    const Time from = std::max(now_, settings.start);
+    const Time from = std::max(sim.now, settings.start);
     Time at = from;
     if (settings.every == never) {
         const double expected = Luck(luck, Purpose::Main).exponential();
@@ -83,94 +54,123 @@ void Simulation::scheduleStream(TrafficState& traffic, Key luck) {
         const Time gap = std::max<Time>(1, toTime(static_cast<double>(settings.every) / traffic.surge));
         at = std::max(from, traffic.stream.lastArrival + gap);
     }
-    scheduleSource(traffic.stream, at);
+    scheduleSource(sim, traffic.stream, at);
 }
 
-void Simulation::scheduleSource(Source& source, Time at) {
-    const TrafficState& traffic = *source.traffic;
-    if (at < traffic.end)
-        arrivals_.set(source, at);
-    else
-        arrivals_.cancel(source);
+/// The loop is already under way, so a user who joins it is somewhere in a pause.
+void join(Simulation& sim, Source& user) {
+    user.joining = true;
+    user.pause = pauseOf(user);
+    user.readyAt =
+        std::max(sim.now, user.traffic->settings->start) + Luck(user.key, Purpose::Phase).between(0, user.pause);
+    scheduleSource(sim, user, user.readyAt);
 }
 
-void Simulation::wake(Source& source) {
-    TrafficState& traffic = *source.traffic;
+/// Only what is left of a pause takes the new pace. Timing all of it anew would send a crowd at one instant.
+void rethink(Simulation& sim, Source& user) {
+    if (user.pause == 0 || user.readyAt < sim.now || sim.now < user.traffic->settings->start) {
+        join(sim, user);
+        return;
+    }
+    if (const Time pause = pauseOf(user); pause != user.pause) {
+        const double shareLeft = static_cast<double>(user.readyAt - sim.now) / static_cast<double>(user.pause);
+        user.pause = pause;
+        user.readyAt = sim.now + toTime(shareLeft * static_cast<double>(pause));
+    }
+    scheduleSource(sim, user, user.readyAt);
+}
+
+} // namespace
+
+/// Times the next arrivals anew if, and only if, something that they depend on has changed.
+void pace(Simulation& sim, TrafficState& traffic) {
     const Traffic& settings = *traffic.settings;
-    if (source.isUser())
-        arrivals_.cancel(source);
-    source.lastArrival = now_;
-    source.unanswered = settings.batch;
-    traffic.sent += settings.batch;
-    for (std::int64_t left = settings.batch; left > 0; --left) {
-        UserRequest& request = requests_.take();
-        request.source = &source;
-        request.arrived = now_;
-        request.key = source.lastRequest = keyOf(source.key, source.sent++);
-        request.traffic = traffic.index;
-        request.outcome = Outcome::Stuck;
-        // Drawn before the request is sent, so that the processor works on both at once.
-        if (left == 1 && !source.isUser())
-            scheduleStream(traffic, request.key);
-        recorder_.userArrived(request);
-
-        const Time limit = settings.deadline == never ? never : now_ + settings.deadline;
-        makeCall({&request, &request, limit, 0, Budget::Enforce}, traffic.entry, request.key, nullptr);
-        if (left > 1)
-            deliverBetweenRequests();
+    const double surge = surgeOf(sim, traffic);
+    if (traffic.paced && timingOf(*traffic.paced) == timingOf(settings) && surge == traffic.surge)
+        return;
+    // A ramp starts anew from a rate that has just been set.
+    if (!traffic.paced || traffic.paced->rate != settings.rate || traffic.paced->start != settings.start)
+        traffic.rampFrom = std::max(sim.now, settings.start);
+    traffic.paced = settings;
+    traffic.surge = surge;
+    traffic.end = std::min(settings.until, sim.system.duration);
+    traffic.meanGap = 1e9 / (settings.rate * surge);
+    traffic.think = Sampler(settings.think);
+    if (settings.users == unlimited) {
+        scheduleStream(sim, traffic, keyOf(traffic.stream.lastRequest, static_cast<std::uint64_t>(sim.now)));
+    } else {
+        sim.arrivals.cancel(traffic.stream);
+        while (std::cmp_less(traffic.users.size(), settings.users)) {
+            Source& user = traffic.users.emplace_back();
+            user.traffic = &traffic;
+            user.user = std::ssize(traffic.users) - 1;
+            user.key = keyOf(traffic.stream.key, ~static_cast<std::uint64_t>(user.user));
+        }
+    }
+    for (Source& user : traffic.users) {
+        if (!isActive(user)) {
+            sim.arrivals.cancel(user);
+            user.pause = user.readyAt = 0;
+        } else if (user.unanswered == 0) {
+            rethink(sim, user);
+        }
     }
 }
 
-/// Each request of a batch meets the system as the one before it left it.
-LAB_RARE void Simulation::deliverBetweenRequests() {
-    deliverAnswers();
+void sendUserRequests(Simulation& sim, Source& source) {
+    TrafficState& traffic = *source.traffic;
+    const Traffic& settings = *traffic.settings;
+    if (source.isUser())
+        sim.arrivals.cancel(source);
+    source.lastArrival = sim.now;
+    source.unanswered = settings.batch;
+    traffic.sent += settings.batch;
+    for (std::int64_t left = settings.batch; left > 0; --left) {
+        source.lastRequest = keyOf(source.key, source.sent++);
+        UserRequest& user = sim.users.take(source, traffic.index, source.lastRequest, sim.now);
+        if (left == 1 && !source.isUser())
+            scheduleStream(sim, traffic, user.key);
+        sim.recorder.userArrived(user);
+        const Caller client{&user, &user, plus(sim.now, settings.deadline), 0, 0, Budget::Enforce};
+        makeCall(sim, client, traffic.entry, user.key);
+        // Each request of a batch meets the system as the one before it left it.
+        deliverAnswers(sim);
+    }
 }
 
-void Simulation::answerUser(UserRequest& request, Outcome outcome) {
-    request.outcome = outcome;
-    recorder_.userAnswered(request, now_);
-    Source& source = *request.source;
-    if (!source.isUser())
-        return;
-    source.traffic->usersTurnedAway += outcome == Outcome::Rejected ? 1 : 0;
-    if (--source.unanswered == 0)
-        think(source);
-}
-
-LAB_RARE void Simulation::think(Source& user) {
+void think(Simulation& sim, Source& user) {
     if (!isActive(user))
         return;
-    if (now_ < user.traffic->settings->start) {
-        join(user);
+    if (sim.now < user.traffic->settings->start) {
+        join(sim, user);
         return;
     }
     user.joining = false;
     user.pause = pauseOf(user);
-    user.readyAt = now_ + user.pause;
-    scheduleSource(user, user.readyAt);
+    user.readyAt = sim.now + user.pause;
+    scheduleSource(sim, user, user.readyAt);
 }
 
-/// Only what is left of a pause takes the new pace. Timing all of it anew would send a crowd at one instant.
-void Simulation::rethink(Source& user) {
-    if (user.pause == 0 || user.readyAt < now_ || now_ < user.traffic->settings->start) {
-        join(user);
+void answerUser(Simulation& sim, UserRequest& user, Outcome outcome) {
+    user.outcome = outcome;
+    user.answered = sim.now;
+    Recorder::userAnswered(user);
+    Source& source = *user.source;
+    if (!source.isUser())
         return;
-    }
-    if (const Time pause = pauseOf(user); pause != user.pause) {
-        const double shareLeft = static_cast<double>(user.readyAt - now_) / static_cast<double>(user.pause);
-        user.pause = pause;
-        user.readyAt = now_ + toTime(shareLeft * static_cast<double>(pause));
-    }
-    scheduleSource(user, user.readyAt);
+    source.traffic->usersTurnedAway += outcome == Outcome::Rejected ? 1 : 0;
+    if (--source.unanswered == 0)
+        think(sim, source);
 }
 
-/// The loop is already under way, so a user who joins it is somewhere in a pause.
-void Simulation::join(Source& user) {
-    user.joining = true;
-    user.pause = pauseOf(user);
-    user.readyAt =
-        std::max(now_, user.traffic->settings->start) + Luck(user.key, Purpose::Phase).between(0, user.pause);
-    scheduleSource(user, user.readyAt);
+void stopArrivals(Simulation& sim) {
+    sim.stoppedEarly = true;
+    for (TrafficState& traffic : sim.traffics) {
+        traffic.end = sim.now;
+        sim.arrivals.cancel(traffic.stream);
+        for (Source& user : traffic.users)
+            sim.arrivals.cancel(user);
+    }
 }
 
 } // namespace lab::engine

@@ -1,80 +1,67 @@
-#include "core/engine/simulation.h"
-
-// Calls go down, and their answers come back up.
+#include "core/engine/rules.h"
 
 namespace lab::engine {
+namespace {
 
-/// `inFlight` is the parent's list of calls, if it keeps one.
-void Simulation::makeCall(const Caller& caller, const RouteStep& step, Key parentKey, Call** inFlight) {
-    const CallPlan& plan = *step.link->plan;
-    if (plan.needsGuard || caller.limit <= now_) [[unlikely]] {
-        startGuard(Caller(caller), step, parentKey, inFlight);
+/// Joins the list of what its caller waits for. A user waits for only one thing, and keeps no list.
+void track(Awaited& awaited) {
+    Actor& waiter = *awaited.caller.waiter;
+    ++awaited.caller.user->holds;
+    if (waiter.kind == Actor::Kind::Attempt)
+        static_cast<Attempt&>(waiter).calls.push_back(awaited);
+    else if (waiter.kind == Actor::Kind::Call)
+        static_cast<Call&>(waiter).inFlight.push_back(awaited);
+}
+
+Attempt& newAttempt(Simulation& sim, const Caller& caller, LinkState& link, const CallPlan& plan, Key key) {
+    sim.watchdog.countAttempt(*caller.user);
+    Attempt& attempt = sim.attempts.take(caller, link, plan, key, sim.now, ++sim.turns);
+    attempt.deadline = std::min(caller.limit, plus(sim.now, plan.policy.totalTimeout));
+    ++link.attemptsInFlight;
+    track(attempt);
+    return attempt;
+}
+
+} // namespace
+
+Call& newCall(Simulation& sim, const Caller& caller, const RouteStep& step, Key callerKey) {
+    sim.watchdog.countCall(*caller.user);
+    Call& call = sim.calls.take(caller, step, *step.link->plan, callerKey, ++sim.turns);
+    track(call);
+    Recorder::callMade(call);
+    return call;
+}
+
+void makeDefendedCall(Simulation& sim, Caller caller, const RouteStep& step, Key callerKey) {
+    step.link->defences.start(newCall(sim, caller, step, callerKey));
+}
+
+/// A call with nothing but timeouts is simply its one attempt.
+void makeCall(Simulation& sim, const Caller& caller, const RouteStep& step, Key callerKey) {
+    LinkState& link = *step.link;
+    const CallPlan& plan = *link.plan;
+    const Key key = keyOf(callerKey, step.salt);
+    if (plan.policy.share < 1 && Luck(key, Purpose::Skip).uniform() >= plan.policy.share)
+        return;
+    if (plan.isDefended || caller.limit <= sim.now) {
+        makeDefendedCall(sim, caller, step, callerKey);
         return;
     }
-    Attempt& attempt = newAttempt(caller, *step.link, plan, keyOf(parentKey, step.salt));
-    if (inFlight)
-        attempt.join(*inFlight);
-    send(attempt);
+    Attempt& attempt = newAttempt(sim, caller, link, plan, key);
+    Recorder::callMade(attempt);
+    send(sim, attempt, pickReplica(*link.callee, key));
 }
 
-void Simulation::lineUp(Call& call) {
-    call.nextAnswer = nullptr;
-    *lastAnswer_ = &call;
-    lastAnswer_ = &call.nextAnswer;
-}
-
-void Simulation::deliverAnswers() {
-    while (Call* call = firstAnswer_) {
-        firstAnswer_ = call->nextAnswer;
-        if (!firstAnswer_)
-            lastAnswer_ = &firstAnswer_;
-        deliver(*call);
-    }
-}
-
-void Simulation::deliver(Call& call) {
-    Sleeper* const parent = call.caller.parent;
-    if (parent && parent->kind == Sleeper::Kind::Attempt)
-        callEnded(static_cast<Attempt&>(*parent), call);
-    else if (parent && parent->kind == Sleeper::Kind::Request)
-        answerUser(static_cast<UserRequest&>(*parent), call.outcome);
-    else if (parent)
-        attemptEnded(static_cast<Guard&>(*parent), static_cast<Attempt&>(call));
-    if (call.kind == Sleeper::Kind::Guard) [[unlikely]] {
-        closeGuard(static_cast<Guard&>(call));
-        return;
-    }
-    auto& attempt = static_cast<Attempt&>(call);
-    attempt.wait = Attempt::Wait::Gone;
-    if (attempt.stage == Attempt::Stage::Over)
-        recycle(attempt);
-}
-
-/// Nobody waits for this call any more. The callee is not told.
-LAB_RARE void Simulation::abandon(Call& call) {
-    call.caller.parent = nullptr;
-    if (call.kind == Sleeper::Kind::Guard) {
-        abandonGuard(static_cast<Guard&>(call));
-    } else if (auto& attempt = static_cast<Attempt&>(call); attempt.callerWaits()) {
-        stopWaiting(attempt, Ending::Abandoned, Outcome::Failed);
-        attempt.wait = Attempt::Wait::Gone;
-        rest(attempt);
-    }
-}
-
-void Simulation::release(UserRequest& request) {
-    if (--request.holds > 0)
-        return;
-    if (request.commits.any()) [[unlikely]]
-        countOrphans(request);
-    recorder_.requestOver(request);
-    requests_.give(request);
-}
-
-/// Nothing more can commit for this request.
-LAB_RARE void Simulation::countOrphans(UserRequest& request) {
-    const bool orphaned = request.counted && !succeeded(request.outcome);
-    request.commits.drain([&](std::size_t service) { services_[service].tally.orphanWrites += orphaned ? 1 : 0; });
+/// Every defence has let this one through.
+void sendAttempt(Simulation& sim, Call& call, const Try& next) {
+    Caller caller = call.caller;
+    caller.waiter = &call;
+    Attempt& attempt = newAttempt(sim, caller, *call.link, *call.plan, call.keyOfAttempt(next.isHedge));
+    attempt.call = &call;
+    ++call.holds;
+    call.sentAny = true;
+    Recorder::callSends(call, next.isHedge);
+    send(sim, attempt, next.pickReplica ? next.pickReplica(attempt.key) : pickReplica(*call.link->callee, attempt.key));
 }
 
 } // namespace lab::engine

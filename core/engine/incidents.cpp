@@ -1,81 +1,87 @@
-#include "core/engine/simulation.h"
+#include "core/engine/defences/cache.h"
+#include "core/engine/rules.h"
 
 namespace lab::engine {
 
 /// Call whenever a window opens or closes, so that no attempt has to look through them all.
-void Simulation::findOpenIncidents(ServiceState& service) const {
-    service.openIncidents.clear();
-    for (const IncidentPlan& incident : service.incidents)
-        if (incident.settings.window().contains(now_))
-            service.openIncidents.push_back(&incident);
+void openIncidents(Simulation& sim) {
+    for (ServiceState& service : sim.services)
+        service.incidents.clear();
+    for (const auto& [name, incident] : sim.incidents) {
+        if (!incident->service || incident->settings.kind == IncidentKind::Flush ||
+            !incident->settings.window().contains(sim.now))
+            continue;
+        incident->service->incidents.push_back(incident);
+        for (ServiceState* part : incident->service->parts)
+            part->incidents.push_back(incident);
+    }
 }
 
 /// Whether an open incident hits this attempt. If so, it and the attempts waiting on it are marked.
-bool Simulation::strikes(const IncidentPlan& incident, Attempt& attempt) {
+bool strikes(const IncidentPlan& incident, Attempt& attempt) {
     const Incident& settings = incident.settings;
     if (settings.replica != unlimited && settings.replica != attempt.pool->replica + 1)
         return false;
     if (settings.share < 1 && Luck(keyOf(attempt.key, incident.key), Purpose::Share).uniform() >= settings.share)
         return false;
     attempt.incidents |= Span::bitOf(settings.kind);
-    for (Sleeper* above = &attempt; above && above->kind != Sleeper::Kind::Request;) {
-        auto& call = static_cast<Call&>(*above);
-        above = call.caller.parent;
-        if (call.kind == Sleeper::Kind::Attempt) {
-            auto& waiting = static_cast<Attempt&>(call);
-            prepareWayUp(waiting);
+    for (Actor* above = &attempt; above && above->kind != Actor::Kind::UserRequest;) {
+        auto& awaited = static_cast<Awaited&>(*above);
+        above = awaited.caller.waiter;
+        if (awaited.kind == Actor::Kind::Attempt) {
             // Whatever waits on a marked attempt was marked with it.
+            auto& waiting = static_cast<Attempt&>(awaited);
             above = !std::exchange(waiting.touched, true) && waiting.callerWaits() ? above : nullptr;
         }
     }
     return true;
 }
 
-LAB_RARE bool Simulation::struckBy(IncidentKind kind, Attempt& attempt) {
-    return std::ranges::any_of(attempt.service->openIncidents, [&](const IncidentPlan* incident) {
+bool isStruckBy(IncidentKind kind, Attempt& attempt) {
+    return std::ranges::any_of(attempt.link->callee->incidents, [&](const IncidentPlan* incident) {
         return incident->settings.kind == kind && strikes(*incident, attempt);
     });
 }
 
-/// How long from now its own work ends. Incidents that act later are only marked here.
-LAB_RARE Time Simulation::unevenWork(Attempt& attempt, Time work) const {
-    Time begins = now_;
-    const auto others = static_cast<double>(attempt.pool->load() - attempt.pool->leaked);
-    double factor = 1 + attempt.service->plan->settings.contention * others;
-    for (const IncidentPlan* incident : attempt.service->openIncidents) {
+/// How long from now its own work ends, under contention and incidents. Those that act later only mark it here.
+Time hamperedWork(const Simulation& sim, Attempt& request, Time work) {
+    const ServiceState& service = *request.link->callee;
+    const auto others = static_cast<double>(request.pool->load() - request.pool->leaked - 1);
+    double factor = 1 + service.plan->settings.contention * others;
+    Time begins = sim.now;
+    for (const IncidentPlan* incident : service.incidents) {
         const Incident& settings = incident->settings;
-        if (incident->isJudgedAtHandshake() || !strikes(*incident, attempt))
+        const bool metOnTheWay = settings.kind == IncidentKind::Unreachable || settings.kind == IncidentKind::Refused;
+        if (metOnTheWay || !strikes(*incident, request))
             continue;
-        if (settings.kind == IncidentKind::Hang) {
+        if (settings.kind == IncidentKind::Hang)
             begins = std::max(begins, settings.until);
-        } else if (settings.kind == IncidentKind::Trickle) {
-            attempt.trickleTime = incident->latency.draw(attempt.key, Purpose::Trickle);
-            attempt.trickleGap = settings.gap;
-        } else if (settings.kind == IncidentKind::Slow) {
-            if (incident->latency.isNone())
-                factor *= settings.factor;
-            else
-                work = incident->latency.draw(attempt.key, Purpose::Main);
-        }
+        else if (settings.kind == IncidentKind::Trickle)
+            request.trickle = incident;
+        else if (settings.kind == IncidentKind::Slow && incident->latency.isNone())
+            factor *= settings.factor;
+        else if (settings.kind == IncidentKind::Slow)
+            work = incident->latency.draw(request.key, Purpose::Main);
     }
-    return begins == never ? never : begins - now_ + toTime(static_cast<double>(work) * factor);
+    return begins == never ? never : begins - sim.now + toTime(static_cast<double>(work) * factor);
 }
 
-double Simulation::surgeOf(const TrafficState& traffic) const {
+double surgeOf(const Simulation& sim, const TrafficState& traffic) {
     double factor = 1;
-    for (const auto& [name, incident] : system_.incidents)
-        if (incident.kind == IncidentKind::Surge && incident.window().contains(now_) &&
-            incident.traffic == graph_.traffics[traffic.index])
+    for (const auto& [name, incident] : sim.system.incidents)
+        if (incident.kind == IncidentKind::Surge && incident.window().contains(sim.now) &&
+            incident.traffic == sim.graph.traffics[traffic.index])
             factor *= incident.factor;
     return factor;
 }
 
-void Simulation::flushCaches() {
-    for (const auto& [name, incident] : system_.incidents)
-        if (incident.kind == IncidentKind::Flush && incident.from == now_)
-            for (LinkState& link : links_)
-                if (graph_.links[link.index].callee == incident.service)
-                    link.cache.flush();
+void flushCaches(Simulation& sim) {
+    for (const auto& [name, incident] : sim.incidents)
+        if (incident->settings.kind == IncidentKind::Flush && incident->settings.from == sim.now)
+            for (const LinkState& link : sim.links)
+                if (auto* cache = link.defences.find<Cache>();
+                    cache && (link.callee == incident->service || link.callee->host == incident->service))
+                    cache->flush();
 }
 
 } // namespace lab::engine

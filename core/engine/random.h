@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/inlining.h"
+#include "core/engine/kernel/inlining.h"
 #include "core/scenario/latency.h"
 
 #include <array>
@@ -37,7 +37,10 @@ enum class Purpose : std::uint8_t {
     Replica,
     CacheKey,
     FirstPause,
-    Phase
+    Phase,
+    Skip,
+    Error,
+    Close
 };
 
 /// The random bits of one draw, in the form that Boost.Random reads.

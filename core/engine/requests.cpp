@@ -1,132 +1,132 @@
-#include "core/engine/simulation.h"
+#include "core/engine/rules.h"
 
-// The callee's side of an attempt: its own work, its calls, and its reply.
+// The callee's end of an attempt: its own work, its calls, and its reply.
 
 namespace lab::engine {
 
-void Simulation::startWork(Attempt& attempt) {
-    ServiceState& service = *attempt.service;
-    const ServicePlan& current = *service.plan;
-    Pool& pool = *attempt.pool;
-    Time work = current.work.draw(attempt.key, Purpose::Main);
-    if (current.hasUnevenWork)
-        work = unevenWork(attempt, work);
-    if (++pool.busy >= current.settings.threads)
-        noteFullness(service, pool);
-    attempt.stage = Attempt::Stage::Working;
-    attempt.started = now_;
-    attempt.step = service.routes[attempt.caller.request->traffic];
-    prepareToCall(*attempt.step);
+/// The one place where the rules call themselves: once for each level of the call graph.
+void endInstantWork(Simulation& sim, Attempt& request) {
+    endWork(sim, request);
+}
+
+void startWork(Simulation& sim, Attempt& request) {
+    const ServiceState& service = *request.link->callee;
+    Time work = service.plan->work.draw(request.key, Purpose::Main);
+    if (!service.incidents.empty() || service.plan->settings.contention > 0)
+        work = hamperedWork(sim, request, work);
+    request.stage = Attempt::Stage::Working;
+    request.started = sim.now;
+    request.nextCall = service.routes[request.caller.user->traffic];
+    if (const Time limit = request.callee->settings.workTimeout; limit < request.expiryAt - sim.now) {
+        request.expiryAt = sim.now + limit;
+        request.turnOnThread = ++sim.turns;
+    }
     if (work == 0) {
-        endInstantWork(attempt);
+        endInstantWork(sim, request);
     } else {
-        attempt.stepAt = work == never ? never : now_ + work;
-        rest(attempt);
+        request.stepAt = plus(sim.now, work);
+        setAlarm(sim, request);
     }
 }
 
-/// The one place where the engine calls itself: once for each level of the call graph.
-LAB_STAGE void Simulation::endInstantWork(Attempt& attempt) {
-    endWork(attempt);
+/// The first byte leaves at once. If the next comes before the read timeout, so do all the rest.
+void trickleReply(Simulation& sim, Attempt& request) {
+    const Time sending = request.trickle->latency.draw(request.key, Purpose::Trickle);
+    request.stage = Attempt::Stage::Trickling;
+    request.stepAt = sim.now + sending;
+    if (request.callerWaits() && !request.wasHitBy(IncidentKind::LostReply)) {
+        startReadTimer(request, sim.now);
+        if (request.timerAt - sim.now >= std::min(request.trickle->settings.gap, sending))
+            setTimer(request, never, Ending::ReadTimeout);
+    }
+    setAlarm(sim, request);
 }
 
-void Simulation::endWork(Attempt& attempt) {
-    Recorder::mark(attempt, &Span::workEnded, now_);
-    attempt.stage = Attempt::Stage::Calling;
-    if (attempt.wasHitBy(IncidentKind::Errors)) [[unlikely]]
-        finishEarly(attempt, Outcome::Failed, Finish::Error);
+namespace {
+
+void succeed(Simulation& sim, Attempt& request) {
+    if (request.call)
+        request.call->calleeSucceeded = true;
+    if (request.callee->settings.writes)
+        commit(sim, request);
+    if (request.trickle)
+        trickleReply(sim, request);
     else
-        proceed(attempt);
+        finish(sim, request, request.success(), Finish::Done);
 }
 
-/// Starts the route's next step, or succeeds if there is none. A deferred call leaves nothing to wait for.
-void Simulation::proceed(Attempt& attempt) {
-    for (const RouteStep* step = attempt.step; step->link; ++step) {
-        Caller caller{&attempt, attempt.caller.request, never, attempt.caller.depth + 1};
-        if (const Service& settings = attempt.servicePlan->settings;
-            attempt.deadline != never && settings.budget != Budget::Ignore) {
-            caller.limit = attempt.deadline - settings.reserve;
-            caller.budget = settings.budget;
-        }
-        prepareToCall(step[1]);
-        makeCall(caller, *step, attempt.key, &attempt.calls);
-        if (!step->nextIsParallel && attempt.calls) {
-            attempt.step = step + 1;
-            rest(attempt);
+/// Starts the route's next step, or succeeds if there is none. A skipped or deferred call leaves nothing to wait for.
+void makeNextCalls(Simulation& sim, Attempt& request) {
+    const Service& settings = request.callee->settings;
+    for (const RouteStep* step = request.nextCall; step->link; ++step) {
+        const bool limited = settings.budget != Budget::Ignore && request.deadline != never;
+        const Caller caller{&request,
+                            request.caller.user,
+                            limited ? request.deadline - settings.reserve : never,
+                            request.caller.depth + 1,
+                            request.pool->replica,
+                            limited ? settings.budget : Budget::Ignore};
+        makeCall(sim, caller, *step, request.key);
+        if (!step->nextIsParallel && !request.calls.empty()) {
+            request.nextCall = step + 1;
+            setAlarm(sim, request);
             return;
         }
     }
-    if (attempt.servicePlan->settings.writes || attempt.guard || attempt.incidents != 0)
-        succeedWithConsequences(attempt);
+    succeed(sim, request);
+}
+
+} // namespace
+
+void endWork(Simulation& sim, Attempt& request) {
+    Recorder::mark(request, &Span::workEnded, sim.now);
+    request.stage = Attempt::Stage::Calling;
+    const double errorRate = request.callee->settings.errorRate;
+    if (request.wasHitBy(IncidentKind::Errors) ||
+        (errorRate > 0 && Luck(request.key, Purpose::Error).uniform() < errorRate))
+        cutShort(sim, request, Outcome::Failed, Finish::Error);
     else
-        finish(attempt, attempt.success(), Finish::Done);
+        makeNextCalls(sim, request);
 }
 
-void Simulation::callEnded(Attempt& attempt, Call& call) {
-    call.leaveSiblings();
-    prepareWayUp(attempt);
-    if (call.outcome != Outcome::Served) [[unlikely]] {
-        if (!succeeded(call.outcome)) {
-            finishEarly(attempt, call.outcome, Finish::CallFailed);
-            return;
-        }
-        attempt.degraded = true;
-    }
-    if (!attempt.calls)
-        proceed(attempt);
-}
-
-/// Success that commits a write, that a guard may ask about later, or whose reply an incident has spoilt.
-LAB_STAGE void Simulation::succeedWithConsequences(Attempt& attempt) {
-    if (attempt.guard)
-        attempt.guard->calleeSucceeded = true;
-    if (attempt.servicePlan->settings.writes) {
-        const auto result =
-            attempt.caller.request->commits.commit(attempt.service->index, attempt.policy().idempotencyKey);
-        if (result != Commits::Result::Skipped)
-            recorder_.committed(attempt, result == Commits::Result::Duplicate, now_);
-    }
-    if (!attempt.wasHitBy(IncidentKind::Trickle)) {
-        finish(attempt, attempt.success(), Finish::Done);
+/// The first failure ends the request, and keeps its cause.
+void callAnswered(Simulation& sim, Attempt& request, Outcome outcome) {
+    if (!succeeded(outcome)) {
+        cutShort(sim, request, outcome, Finish::CallFailed);
         return;
     }
-    attempt.stage = Attempt::Stage::Trickling;
-    attempt.stepAt = now_ + attempt.trickleTime;
-    if (attempt.callerWaits() && !attempt.wasHitBy(IncidentKind::LostReply)) {
-        // The first byte leaves at once. If the next comes in time, so do all the rest.
-        restartReadTimer(attempt);
-        if (attempt.timerAt - now_ >= std::min(attempt.trickleGap, attempt.trickleTime))
-            setTimer(attempt, never, Ending::ReadTimeout);
-    }
-    rest(attempt);
+    if (outcome == Outcome::Degraded)
+        request.degraded = true;
+    if (request.calls.empty())
+        makeNextCalls(sim, request);
 }
 
-/// Ends a request from any stage, abandoning the calls that it has in flight.
-LAB_STAGE void Simulation::finishEarly(Attempt& attempt, Outcome outcome, Finish why) {
-    while (Call* call = attempt.calls) {
-        call->leaveSiblings();
-        abandon(*call);
-    }
-    attempt.stepAt = never;
-    finish(attempt, outcome, why);
+/// One of the callee's own limits has come.
+void expire(Simulation& sim, Attempt& request) {
+    const bool atDeadline = request.callee->settings.budget == Budget::Enforce && request.deadline == sim.now;
+    cutShort(sim, request, Outcome::Timeout,
+             atDeadline              ? Finish::Deadline
+             : request.holdsThread() ? Finish::WorkTimeout
+                                     : Finish::QueueTimeout);
 }
 
-/// Ends the callee's side, and replies if the caller still waits.
-void Simulation::finish(Attempt& attempt, Outcome outcome, Finish why) {
-    recorder_.requestFinished(attempt, outcome, why, now_);
-    attempt.expiryAt = never;
-    if (attempt.callerWaits() && !(attempt.wasHitBy(IncidentKind::LostReply) && succeeded(outcome)))
-        stopWaiting(attempt, Ending::Reply, outcome);
-    if (attempt.holdsSlot() && (!attempt.wasHitBy(IncidentKind::Leak) || why == Finish::Restart)) [[likely]] {
-        freeSlot(attempt);
-    } else if (attempt.holdsSlot()) {
-        leak(attempt);
-    } else {
-        if (attempt.stage == Attempt::Stage::Queued)
-            dequeue(attempt);
-        attempt.stage = Attempt::Stage::Over;
-        rest(attempt);
-    }
+/// Ends a request from any stage.
+void cutShort(Simulation& sim, Attempt& request, Outcome outcome, Finish why) {
+    abandonInFlight(sim, request);
+    request.stepAt = never;
+    if (request.connection && closesConnection(why))
+        request.connection->release(request, false);
+    finish(sim, request, outcome, why);
+}
+
+/// Ends the callee's end, and replies if the caller still waits.
+void finish(Simulation& sim, Attempt& request, Outcome outcome, Finish why) {
+    request.finished = sim.now;
+    request.expiryAt = never;
+    sim.recorder.requestFinished(request, outcome, why);
+    if (request.callerWaits() && !(request.wasHitBy(IncidentKind::LostReply) && succeeded(outcome)))
+        stopWaiting(sim, request, Ending::Reply, outcome);
+    leavePool(sim, request, why);
 }
 
 } // namespace lab::engine

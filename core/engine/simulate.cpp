@@ -1,7 +1,7 @@
 #include "core/engine/simulate.h"
 
-#include "core/engine/simulation.h"
-#include "core/engine/workload.h"
+#include "core/engine/limits/workload.h"
+#include "core/engine/rules.h"
 
 namespace lab {
 
@@ -11,7 +11,7 @@ Run simulate(const World& world, const Graph& graph, const RunOptions& options) 
     SupervisedRun supervised(options.supervisor);
     supervised.report(0, engine::Watchdog::weightOfUsers(mostUsers(world)));
     // Its event queues are too large for a small thread's stack.
-    return std::make_unique<engine::Simulation>(world, graph, options, supervised)->run();
+    return engine::runToEnd(*std::make_unique<engine::Simulation>(world, graph, options, supervised), world.changes);
 }
 
 } // namespace lab

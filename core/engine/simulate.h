@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/engine/run.h"
-#include "core/engine/supervisor.h"
-#include "core/engine/trace.h"
+#include "core/engine/limits/supervisor.h"
+#include "core/engine/record/run.h"
+#include "core/engine/record/trace.h"
 #include "core/scenario/graph.h"
 
 namespace lab {

@@ -29,7 +29,7 @@ class Generator {
 public:
     Generator(const ScenarioFile& file, const std::string& traffic)
         : file_(file), system_(file.scenario.finalAfter()), traffic_(traffic), caller_(system_.traffics.at(traffic).to),
-          service_(system_.services.at(caller_)), route_(system_.route(traffic, caller_)),
+          service_(system_.host(caller_)), route_(system_.route(traffic, caller_)),
           deadline_(service_.budget == Budget::Ignore ? never : deadlineSent(system_, traffic)),
           enforced_(service_.budget == Budget::Enforce && deadline_ != never) {}
 
@@ -81,25 +81,31 @@ private:
         const auto note = [&](const Address& address, std::string_view advice) {
             const Value value = valueAt(system_, address);
             if (value != defaultOf(*address.setting))
-                lines.push_back(
-                    fmt::format("{} = {}: {}", pathText(address), describeValue(*address.setting, value), advice));
+                if (std::string line =
+                        fmt::format("{} = {}: {}", pathText(address), describeValue(*address.setting, value), advice);
+                    std::ranges::count(lines, line) == 0)
+                    lines.push_back(std::move(line));
         };
         for (const Setting& setting : settings())
-            if (const Address own{&setting, caller_};
+            if (const Address own{&setting, setting.has(Trait::OfPart) ? caller_ : system_.hostOf(caller_)};
                 setting.section() == Section::Service && !setting.isWorld() && !isInCode(own))
                 note(own, "set this in the server that runs the code");
+        if (system_.hostOf(caller_) != caller_)
+            note(addressOf(&Service::workTimeout, system_.hostOf(caller_)),
+                 "set this in the server that runs the code");
         if (deadline_ == never)
             note(addressOf(&Traffic::deadline, traffic_), "the client's own; this service ignores it");
         for (const Setting& setting : settings())
             if (setting.section() == Section::Call)
-                note({&setting, traffic_, caller_}, "the client's own; set this where the service is called");
+                note(callAddress(system_, {traffic_, caller_}, setting),
+                     "the client's own; set this where the service is called");
         for (const std::string& callee : calleesOf(route_)) {
             const Link link{caller_, callee};
             if (!enforced_)
                 note(addressOf(link, &CallPolicy::totalTimeout),
                      "requests has no total timeout, so it only caps the read timeout");
             for (const Setting& setting : settings())
-                if (const Address call{&setting, caller_, callee};
+                if (const Address call = callAddress(system_, link, setting);
                     setting.section() == Section::Call && !isInCode(call))
                     note(call, "left out here; set it in the client or a resilience library");
             note(addressOf(link, &CallPolicy::deferred),
@@ -162,9 +168,8 @@ private:
 std::string mostProtectedTraffic(const System& system) {
     const auto atStake = [&](const auto& entry) {
         const auto& [name, traffic] = entry;
-        const std::vector<std::string> reached = servicesReached(system, name);
         const bool hit = std::ranges::any_of(system.incidents, [&](const auto& incident) {
-            return std::ranges::count(reached, incident.second.service) > 0;
+            return needs(system, entry.first, incident.second.service);
         });
         return std::tuple(traffic.deadline != never, calleesOf(system.route(name, traffic.to)).size(), hit);
     };

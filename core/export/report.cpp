@@ -35,6 +35,34 @@ Sheet timeoutSheet(const Evidence& evidence) {
     return sheet;
 }
 
+Sheet connectionSheet(const Evidence& evidence) {
+    Sheet sheet{
+        {"between", "connections", "acquire timeout", "the caller closes idle ones after", "the callee does after"}};
+    for (const auto& [hosts, policy] : evidence.system.calls)
+        if (policy.connections != unlimited)
+            sheet.rows.push_back({hosts.caller + " → " + hosts.callee, formatCount(policy.connections),
+                                  describeDuration(policy.acquireTimeout), describeDuration(policy.connectionIdle),
+                                  describeDuration(evidence.system.services.at(hosts.callee).keepalive)});
+    return sheet;
+}
+
+Sheet calleeLimitSheet(const Evidence& evidence) {
+    Sheet sheet{{"service", "part of", "healthy p99", "work timeout", "cancels"}};
+    std::map<std::string, Time> healthyP99s;
+    for (const Link& link : evidence.links)
+        healthyP99s[link.callee] = std::max(healthyP99s[link.callee], evidence.healthy->replyP99(link));
+    for (const auto& [name, healthyP99] : healthyP99s)
+        if (const Service service = evidence.system.withHost(name); service.workTimeout != never || service.cancels)
+            sheet.rows.push_back({name, service.partOf, describeDuration(healthyP99),
+                                  describeDuration(service.workTimeout), service.cancels ? "yes" : "no"});
+    return sheet;
+}
+
+void addUnlessEmpty(Report& report, const std::string& heading, const Sheet& sheet) {
+    if (!sheet.rows.empty())
+        report.blocks.insert(report.blocks.end(), {Report::Heading{heading}, sheet});
+}
+
 Sheet worstCaseSheet(const Evidence& evidence) {
     Sheet sheet{{"traffic", "deadline", "own work + read timeouts", "with the budget", "fits", "true bound"}};
     for (const ChainBudget& chain : evidence.chains) {
@@ -63,8 +91,7 @@ void addCoursework(Report& report, const ScenarioFile& file, const Lesson& lesso
             answers.rows.push_back({judge.fill(question.prompt),
                                     answer == file.coursework.answers.end() ? "(not answered)" : answer->second});
         }
-    if (!answers.rows.empty())
-        report.blocks.insert(report.blocks.end(), {Report::Heading{"Justification, in the student's words"}, answers});
+    addUnlessEmpty(report, "Justification, in the student's words", answers);
 }
 
 std::string commandFor(const TableOptions& options) {
@@ -97,15 +124,17 @@ Report reportOf(const ScenarioFile& file, const Comparison& table, const TableOp
         Heading{"Each timeout and the p99 behind it", true},
         Paragraph{
             fmt::format("Measured on a simulated healthy day, over up to {} calls each.", formatCount(healthyCalls))},
-        timeoutSheet(evidence),
-        Heading{"The worst case against the deadline"},
-        worstCaseSheet(evidence),
-        Report::Figure{Report::Chart::Budget, "The longest chain, with every call taking its whole timeout."}};
+        timeoutSheet(evidence)};
+    addUnlessEmpty(report, "Kept connections", connectionSheet(evidence));
+    addUnlessEmpty(report, "Services that stop their own work", calleeLimitSheet(evidence));
+    report.blocks.insert(
+        report.blocks.end(),
+        {Heading{"The worst case against the deadline"}, worstCaseSheet(evidence),
+         Report::Figure{Report::Chart::Budget, "The longest chain, with every call taking its whole timeout."}});
     Sheet advice{{"level", "where", "finding"}};
     for (const Finding& finding : advise(evidence))
         advice.rows.push_back({finding.levelName(), finding.where, finding.message});
-    if (!advice.rows.empty())
-        report.blocks.insert(report.blocks.end(), {Heading{"What the lab still finds"}, advice});
+    addUnlessEmpty(report, "What the lab still finds", advice);
     if (lesson)
         addCoursework(report, file, *lesson, days);
     if (const std::optional<std::string> changed = lesson ? findTampering(*lesson, file) : std::nullopt)

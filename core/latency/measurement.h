@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/latencies.h"
+#include "core/engine/record/latencies.h"
 #include "core/scenario/latency.h"
 
 #include <functional>

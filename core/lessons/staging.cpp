@@ -118,7 +118,20 @@ ScenarioFile build(const Lesson& lesson, std::size_t index, const ScenarioFile& 
     return withCoursework(staged, coursework);
 }
 
-std::optional<std::string> firstDifference(const System& ours, const System& theirs, const std::vector<Address>& free) {
+/// A later release may give a lesson's world one more service to fall back to, which earlier work never calls.
+System withoutSpares(System ours, const System& theirs) {
+    const Graph graph(ours);
+    std::erase_if(ours.services, [&](const auto& entry) {
+        return !theirs.services.contains(entry.first) && std::ranges::none_of(graph.links, [&](const Link& link) {
+            return link.caller == entry.first || ours.isHitWith(link.callee, entry.first);
+        });
+    });
+    return ours;
+}
+
+std::optional<std::string> firstDifference(const System& lessons, const System& theirs,
+                                           const std::vector<Address>& free) {
+    const System ours = withoutSpares(lessons, theirs);
     if (namesIn(ours.services) != namesIn(theirs.services) || namesIn(ours.traffics) != namesIn(theirs.traffics) ||
         namesIn(ours.incidents) != namesIn(theirs.incidents))
         return "its services, traffic or incidents";

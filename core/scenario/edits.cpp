@@ -4,6 +4,7 @@
 #include "core/scenario/reader.h"
 #include "core/scenario/text.h"
 #include "core/scenario/toml_values.h"
+#include "core/scenario/validation.h"
 #include "core/scenario/value_text.h"
 
 #include <algorithm>
@@ -40,6 +41,15 @@ void writeFromStart(TomlText& text, const Scenario& scenario, const Address& add
         text.set(inAfter, tomlText(setting, value));
 }
 
+/// A new host or fallback service can leave other settings with nothing to act on, and they go.
+ScenarioFile finishEdit(TomlText& text, const ScenarioFile& old, const std::vector<Override>& settings) {
+    if (std::ranges::any_of(settings, [](const Override& set) {
+            return set.address.isAnyOf({&CallPolicy::fallbackTo, &Service::partOf});
+        }))
+        removeStranded(text, old.scenario, Graph(readDraft(text.text())));
+    return readScenario(text.text());
+}
+
 std::string timeLine(Time at) {
     return "at = " + quotedText(formatDuration(at));
 }
@@ -72,7 +82,7 @@ ScenarioFile withSettings(const ScenarioFile& file, const std::vector<Override>&
     TomlText text(file.text);
     for (const auto& [address, value] : settings)
         writeFromStart(text, file.scenario, address, value);
-    return readScenario(text.text());
+    return finishEdit(text, file, settings);
 }
 
 std::pair<std::string, std::string> splitAssignment(const std::string& assignment) {
@@ -119,7 +129,7 @@ ScenarioFile withSettingsFrom(const ScenarioFile& file, Time at, const std::vect
             text.append("change",
                         {timeLine(at), "set." + keyText(pathOf(address)) + " = " + tomlText(*address.setting, value)});
     }
-    return readScenario(text.text());
+    return finishEdit(text, file, settings);
 }
 
 ScenarioFile withRestart(const ScenarioFile& file, Time at, const std::string& service) {
@@ -145,10 +155,7 @@ ScenarioFile withAfterReset(const ScenarioFile& file) {
     text.remove({"after"});
     removeChanges(text, file.scenario,
                   [](const Change&, const Address* set) { return !set || !set->setting->isWorld(); });
-    const Graph before(Scenario{file.scenario.system, {}, file.scenario.world(Side::Before).changes});
-    for (const auto& entry : file.scenario.system.calls)
-        if (!before.hasLink(entry.first))
-            text.remove({"call", entry.first.caller, entry.first.callee});
+    removeStranded(text, file.scenario, Graph(readDraft(text.text())));
     return readScenario(text.text());
 }
 
@@ -160,18 +167,35 @@ ScenarioFile withAfterPinned(const ScenarioFile& file) {
     Scenario pinned = file.scenario;
     pinned.system = pinned.world(Side::After).system;
     pinned.after.clear();
-    removeUnusedCalls(text, file.scenario, Graph(pinned));
+    removeStranded(text, file.scenario, Graph(pinned));
     return readScenario(text.text());
 }
 
-void removeUnusedCalls(TomlText& text, const Scenario& old, const Graph& graph) {
-    std::set<Path> unused;
-    for (const Link& link : Graph(old).links)
-        if (!graph.hasLink(link))
-            unused.insert({Path{"call", link.caller, link.callee}, Path{"after", "call", link.caller, link.callee}});
-    text.removeAll(unused);
-    removeChanges(text, old, [&](const Change&, const Address* set) {
-        return set && set->setting->section() == Section::Call && !graph.hasLink({set->name, set->other});
+void removeStranded(TomlText& text, const Scenario& old, const Graph& graph) {
+    const Graph oldGraph(old);
+    const auto isStranded = [&](const Address& address) {
+        return whyMisplaced(graph, address) && !whyMisplaced(oldGraph, address);
+    };
+    std::set<Path> paths;
+    const auto remove = [&](const Path& path) { paths.insert({path, Path{"after"} + path}); };
+    const auto removeOf = [&](Section section, const std::string& name, const std::string& other) {
+        for (const Setting& setting : settings())
+            if (const Address address{&setting, name, other}; setting.section() == section && isStranded(address))
+                remove(pathOf(address));
+    };
+    std::set<Link> links = oldGraph.hostLinks;
+    links.insert(oldGraph.links.begin(), oldGraph.links.end());
+    for (const Link& link : links) {
+        if (!graph.hasLink(link) && !graph.hostLinks.contains(link))
+            remove({"call", link.caller, link.callee});
+        else if (graph.hostsOfParts != oldGraph.hostsOfParts || graph.hostLinks.contains(link))
+            removeOf(Section::Call, link.caller, link.callee);
+    }
+    for (const auto& [part, host] : graph.hostsOfParts)
+        removeOf(Section::Service, part, "");
+    text.removeAll(paths);
+    removeChanges(text, readDraft(text.text()), [&](const Change& change, const Address* set) {
+        return set ? isStranded(*set) : graph.hostsOfParts.contains(change.restart);
     });
 }
 

@@ -49,8 +49,8 @@ void removeChanges(TomlText& text, const Scenario& scenario, Unwanted unwanted) 
     text.removeAll(paths);
 }
 
-/// Drops the settings of the calls that `old` made and `graph` no longer has.
-void removeUnusedCalls(TomlText& text, const Scenario& old, const Graph& graph);
+/// Removes the settings and changes that an edit has left with nothing to act on. `graph` is the one after the edit.
+void removeStranded(TomlText& text, const Scenario& old, const Graph& graph);
 void writeSliders(TomlText& text, const std::vector<Address>& sliders);
 /// Writes one setting of Before, and clears the keys that cannot stand beside it.
 void writeSetting(TomlText& text, const Address& address, const Value& value);

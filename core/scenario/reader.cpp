@@ -17,7 +17,7 @@ class Reader {
 public:
     explicit Reader(std::string text) : root_(parseToml(text)) { file_.text = std::move(text); }
 
-    ScenarioFile read() {
+    ScenarioFile read(bool checked) {
         readFormat();
         declare(Section::Service, system().services, limits::services);
         declare(Section::Traffic, system().traffics, limits::traffics);
@@ -29,7 +29,7 @@ public:
         for (const std::string& name : namesIn(system().incidents))
             if (!root_["incident"][name]["kind"])
                 refuse(nodeAt({"incident", name}), {"incident", name}, "an incident needs a kind, such as \"slow\"");
-        if (const std::optional<Fault> fault = findFault(file_.scenario))
+        if (const std::optional<Fault> fault = checked ? findFault(file_.scenario, written_) : std::nullopt)
             refuse(nodeAt(fault->path), fault->path, fault->cause);
         return std::move(file_);
     }
@@ -92,6 +92,7 @@ private:
                 throw InputError(fmt::format("{} is set too; keep one of the two", rival.setting->key));
         }
         assign(system(), address, value);
+        written_.push_back(address);
     }
 
     void readAfter(const toml::node& node) {
@@ -210,12 +211,17 @@ private:
 
     toml::table root_;
     ScenarioFile file_;
+    std::vector<Address> written_; ///< The settings of Before that the file holds.
 };
 
 } // namespace
 
 ScenarioFile readScenario(std::string text) {
-    return Reader(std::move(text)).read();
+    return Reader(std::move(text)).read(true);
+}
+
+Scenario readDraft(std::string text) {
+    return Reader(std::move(text)).read(false).scenario;
 }
 
 bool startsLikeScenario(std::string_view text) {

@@ -55,6 +55,11 @@ Address addressOf(const Link& link, SettingName setting) {
     return addressOf(setting, link.caller, link.callee);
 }
 
+Address callAddress(const System& system, const Link& link, const Setting& setting) {
+    const Link owner = setting.has(Trait::BetweenHosts) ? system.hostsOf(link) : link;
+    return {&setting, owner.caller, owner.callee};
+}
+
 Value valueAt(const System& system, const Address& address) {
     return address.setting->field.get(system, address);
 }
@@ -81,6 +86,8 @@ Value noneOf(const Setting& setting) {
         return noNumber;
     if (setting.type() == ValueType::Distribution)
         return Latency::none();
+    if (setting.type() == ValueType::Name && setting.range.allowsNone)
+        return std::string();
     return never;
 }
 

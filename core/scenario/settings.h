@@ -29,6 +29,8 @@ enum class Trait : std::uint8_t {
     CutsWork,     ///< A timeout or deadline that can cut a healthy request short.
     TimesReply,   ///< It is chosen by the healthy p99 of a reply.
     AfterTrouble, ///< It acts only on a call that is failing or slow.
+    OfPart,       ///< A part has its own. Every other setting of a service is its host's.
+    BetweenHosts, ///< It belongs to the call between two hosts, whichever of their parts call each other.
 };
 
 /// Names a setting by its field, as in `&CallPolicy::readTimeout`, so that the compiler checks the name.
@@ -114,6 +116,9 @@ std::string_view sectionName(Section section);
 
 Address addressOf(SettingName setting, std::string name = {}, std::string other = {});
 Address addressOf(const Link& link, SettingName setting);
+
+/// Where this setting of a call is kept: on the call, or on the one between its hosts.
+Address callAddress(const System& system, const Link& link, const Setting& setting);
 
 Value valueAt(const System& system, const Address& address);
 void assign(System& system, const Address& address, const Value& value);

@@ -45,9 +45,12 @@ void reviseMentions(TomlText& text, Scenario& scenario, const std::function<void
             text.set(prefix + pathOf(address), tomlText(*address.setting, value));
     };
     std::vector<Address> addresses;
-    addresses.reserve(scenario.system.services.size());
     for (const auto& entry : scenario.system.services)
-        addresses.push_back(addressOf(&Service::calls, entry.first));
+        addresses.insert(addresses.end(),
+                         {addressOf(&Service::calls, entry.first), addressOf(&Service::partOf, entry.first)});
+    for (const auto& [link, policy] : scenario.system.calls)
+        if (!policy.fallbackTo.empty())
+            addresses.push_back(addressOf(link, &CallPolicy::fallbackTo));
     for (const auto& [name, traffic] : scenario.system.traffics) {
         addresses.push_back(addressOf(&Traffic::to, name));
         for (const auto& route : traffic.routes)
@@ -72,7 +75,9 @@ const std::string& callerOf(const Address& route) {
     return route.is(&Traffic::routes) ? route.other : route.name;
 }
 
-void dropCallee(Value& value, const std::string& callee) {
+void dropCallee(const Address& address, Value& value, const std::string& callee) {
+    if (address.is(&CallPolicy::fallbackTo) && value == Value(callee))
+        value = std::string();
     if (auto* route = std::get_if<Route>(&value)) {
         for (auto& step : *route)
             std::erase(step, callee);
@@ -90,10 +95,8 @@ void dropSliders(TomlText& text, const View& view, Unwanted unwanted) {
 /// Finishes an edit that may have removed calls, whose settings and sliders go with them.
 ScenarioFile withCallsPruned(TomlText& text, const ScenarioFile& old, const Scenario& revised) {
     const Graph graph(revised);
-    removeUnusedCalls(text, old.scenario, graph);
-    dropSliders(text, old.view, [&](const Address& slider) {
-        return slider.setting->section() == Section::Call && !graph.hasLink({slider.name, slider.other});
-    });
+    removeStranded(text, old.scenario, graph);
+    dropSliders(text, old.view, [&](const Address& slider) { return whyMisplaced(graph, slider).has_value(); });
     return readScenario(text.text());
 }
 
@@ -130,7 +133,9 @@ bool namesThing(const Path& path, std::size_t part, Section section) {
 /// Every call to a service or from it goes, with its settings.
 ScenarioFile withServiceCutOff(const ScenarioFile& file, const std::string& service) {
     return withRoutesRevised(file, [&](const Address& address, Value& value) {
-        dropCallee(value, service);
+        dropCallee(address, value, service);
+        if (address.is(&Service::partOf) && (value == Value(service) || address.name == service))
+            value = std::string();
         if (std::holds_alternative<Route>(value) && callerOf(address) == service)
             value = Route();
     });
@@ -285,10 +290,12 @@ ScenarioFile withDuplicate(const ScenarioFile& file, Section section, const std:
     if (section != Section::Incident)
         callees = section == Section::Service ? calleesOf(system.services.at(name).calls)
                                               : std::vector{system.traffics.at(name).to};
+    for (const std::string& callee : std::vector(callees))
+        std::ranges::move(system.fallbacksOf({name, callee}), std::back_inserter(callees));
     for (const Setting& setting : settings()) {
         if (setting.section() == Section::Call)
             for (const std::string& callee : callees)
-                copy({&setting, name, callee});
+                copy({&setting, name, setting.has(Trait::BetweenHosts) ? system.hostOf(callee) : callee});
         else if (setting.section() == section && setting.is(&Traffic::routes))
             for (const auto& route : system.traffics.at(name).routes)
                 copy({&setting, name, route.first});
@@ -340,20 +347,22 @@ ScenarioFile withCall(const ScenarioFile& file, const Link& link) {
 }
 
 ScenarioFile withoutCall(const ScenarioFile& file, const Link& link) {
-    if (file.scenario.system.traffics.contains(link.caller))
+    if (const auto& traffics = file.scenario.system.traffics;
+        traffics.contains(link.caller) && traffics.at(link.caller).to == link.callee)
         throw InputError("traffic has to enter somewhere; drag it to another service, or delete the traffic");
     return withRoutesRevised(file, [&](const Address& address, Value& value) {
         if (callerOf(address) == link.caller)
-            dropCallee(value, link.callee);
+            dropCallee(address, value, link.callee);
     });
 }
 
 ScenarioFile withCallInRoute(const ScenarioFile& file, const std::string& traffic, const Link& link, bool made) {
-    Value route = file.scenario.system.route(traffic, link.caller);
-    dropCallee(route, link.callee);
+    const Address address = addressOf(&Traffic::routes, traffic, link.caller);
+    Value route = valueAt(file.scenario.system, address);
+    dropCallee(address, route, link.callee);
     if (made)
         std::get<Route>(route).push_back({link.callee});
-    return withDesign(file, addressOf(&Traffic::routes, traffic, link.caller), route);
+    return withDesign(file, address, route);
 }
 
 ScenarioFile withDesign(const ScenarioFile& file, const Address& address, const Value& value) {

@@ -1,5 +1,7 @@
 #include "core/scenario/system.h"
 
+#include "core/scenario/settings.h"
+
 #include <algorithm>
 
 namespace lab {
@@ -27,6 +29,48 @@ const Route& System::route(const std::string& traffic, const std::string& servic
     const auto& routes = traffics.at(traffic).routes;
     const auto found = routes.find(service);
     return found == routes.end() ? services.at(service).calls : found->second;
+}
+
+const std::string& System::hostOf(const std::string& name) const {
+    const auto service = services.find(name);
+    return service == services.end() || service->second.partOf.empty() ? name : service->second.partOf;
+}
+
+std::vector<std::string> System::fallbacksOf(const Link& link) const {
+    std::vector<std::string> chain;
+    for (const std::string* next = &policy(link).fallbackTo; !next->empty();
+         next = &policy({link.caller, *next}).fallbackTo) {
+        const bool loops = *next == link.callee || std::ranges::count(chain, *next) > 0;
+        chain.push_back(*next);
+        if (loops)
+            break;
+    }
+    return chain;
+}
+
+Service System::withHost(const std::string& name) const {
+    const Service& own = services.at(name);
+    if (own.partOf.empty())
+        return own;
+    System merged{.services = {{name, host(name)}}};
+    for (const Setting& setting : settings())
+        if (const Address address{&setting, name}; setting.has(Trait::OfPart))
+            assign(merged, address, valueAt(*this, address));
+    Service& part = merged.services.at(name);
+    part.workTimeout = own.workTimeout == never ? host(name).workTimeout : own.workTimeout;
+    return part;
+}
+
+CallPolicy System::withHosts(const Link& link) const {
+    const Link hosts = hostsOf(link);
+    if (hosts == link)
+        return policy(link);
+    System merged{.calls = {{link, policy(link)}}};
+    for (const Setting& setting : settings())
+        if (setting.has(Trait::BetweenHosts))
+            assign(merged, {&setting, link.caller, link.callee},
+                   valueAt(*this, {&setting, hosts.caller, hosts.callee}));
+    return merged.policy(link);
 }
 
 } // namespace lab

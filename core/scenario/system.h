@@ -11,6 +11,8 @@ inline constexpr double noNumber = std::numeric_limits<double>::infinity();
 
 /// Linux sends a lost handshake again after 1, 3, 7, 15, 31 and 63 s, and gives up after this long.
 inline constexpr Time systemTimeout = 127 * second;
+/// On a connection that is already open, it goes on sending for this long.
+inline constexpr Time keptSystemTimeout = 925 * second;
 
 /// Steps in order; the callees of one step are called in parallel.
 using Route = std::vector<std::vector<std::string>>;
@@ -55,15 +57,20 @@ struct Traffic {
 };
 
 struct Service {
+    std::string partOf;
     Latency latency;
     Latency connect;
     bool writes = false;
     double contention = 0;
+    double errorRate = 0;
     std::int64_t threads = unlimited;
     std::int64_t queue = unlimited;
     QueueOrder queueOrder = QueueOrder::Fifo;
     Time queueTimeout = never;
     Time idleTimeout = never;
+    Time workTimeout = never;
+    bool cancels = false;
+    Time keepalive = never;
     Route calls;
     Budget budget = Budget::Ignore;
     Time reserve = 0;
@@ -78,6 +85,10 @@ struct CallPolicy {
     Time connectTimeout = never;
     Time readTimeout = never;
     Time totalTimeout = never;
+    double share = 1;
+    std::int64_t connections = unlimited;
+    Time acquireTimeout = never;
+    Time connectionIdle = never;
     bool deferred = false;
     std::int64_t retries = 0;
     Time backoff = 0;
@@ -89,9 +100,11 @@ struct CallPolicy {
     double breakerThreshold = 0.5;
     Time breakerOpenFor = 5 * second;
     std::int64_t breakerProbes = 1;
+    bool breakerPerReplica = false;
     std::int64_t bulkhead = unlimited;
     Time hedgeAfter = never;
     Latency fallback = Latency::none();
+    std::string fallbackTo{};
     bool idempotencyKey = false;
     Time reconcileAfter = never;
     std::int64_t cacheKeys = unlimited;
@@ -135,13 +148,28 @@ struct Link {
 struct System {
     Time duration = 0;
     std::int64_t seed = 1;
-    std::map<std::string, Traffic> traffics;
-    std::map<std::string, Service> services;
-    std::map<Link, CallPolicy> calls;
-    std::map<std::string, Incident> incidents;
+    std::map<std::string, Traffic> traffics{};
+    std::map<std::string, Service> services{};
+    std::map<Link, CallPolicy> calls{};
+    std::map<std::string, Incident> incidents{};
 
     const CallPolicy& policy(const Link& link) const;
     const Route& route(const std::string& traffic, const std::string& service) const;
+
+    /// The service whose threads this one uses: its host if it is a part, otherwise itself. A traffic is its own.
+    const std::string& hostOf(const std::string& name) const;
+    Link hostsOf(const Link& link) const { return {hostOf(link.caller), hostOf(link.callee)}; }
+    const Service& host(const std::string& name) const { return services.at(hostOf(name)); }
+    /// Whether an incident on `victim` hits requests to this service.
+    bool isHitWith(const std::string& service, const std::string& victim) const {
+        return service == victim || hostOf(service) == victim;
+    }
+    /// The services that are tried in turn when this call fails. If they loop, the last is a repeat.
+    std::vector<std::string> fallbacksOf(const Link& link) const;
+    /// The settings that are in force, with those that belong to the hosts filled in.
+    Service withHost(const std::string& name) const;
+    CallPolicy withHosts(const Link& link) const;
+
     bool operator==(const System&) const = default;
 };
 

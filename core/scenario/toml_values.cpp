@@ -136,7 +136,7 @@ Route readRoute(const toml::node& node) {
 }
 
 Value readUnchecked(const Setting& setting, const toml::node& node) {
-    if (setting.isScalar() && isNone(node))
+    if ((setting.isScalar() || setting.range.allowsNone) && isNone(node))
         return noneOf(setting);
     switch (setting.type()) {
     case ValueType::Duration:

@@ -1,6 +1,5 @@
 #include "core/scenario/validation.h"
 
-#include "core/scenario/graph.h"
 #include "core/scenario/stated_limits.h"
 #include "core/scenario/text.h"
 
@@ -15,7 +14,7 @@ class Validator {
 public:
     explicit Validator(const Scenario& scenario) : scenario_(scenario), system_(scenario.system) {}
 
-    std::optional<Fault> run() {
+    std::optional<Fault> run(const std::vector<Address>& written) {
         checkNames();
         if (system_.duration == 0)
             fail({"duration"}, "this key is missing; say how long requests arrive, like duration = \"10s\"");
@@ -24,6 +23,8 @@ public:
         collectSettings();
         for (const Placed& placed : placed_)
             checkMentions(placed);
+        for (const auto& [name, service] : system_.services)
+            checkHost({"service", name, "part_of"}, name, service.partOf);
         for (const auto& [name, traffic] : system_.traffics)
             checkTraffic({"traffic", name}, traffic);
         for (const auto& [name, incident] : system_.incidents)
@@ -31,7 +32,7 @@ public:
         if (!fault_)
             checkChanges();
         if (!fault_)
-            checkGraph();
+            checkGraph(written);
         return fault_;
     }
 
@@ -77,6 +78,9 @@ private:
         for (const auto& [name, traffic] : system_.traffics)
             for (const auto& [service, route] : traffic.routes)
                 placed_.push_back({{}, {addressOf(&Traffic::routes, name, service), route}});
+        for (const auto& [link, policy] : system_.calls)
+            if (!policy.fallbackTo.empty())
+                placed_.push_back({{}, {addressOf(link, &CallPolicy::fallbackTo), policy.fallbackTo}});
         for (const Override& set : scenario_.after)
             placed_.push_back({{"after"}, set});
         for (std::size_t index = 0; index < scenario_.changes.size(); ++index)
@@ -84,7 +88,54 @@ private:
                 placed_.push_back({{"change", std::to_string(index + 1), "set"}, set});
     }
 
+    void checkHost(const Path& path, const std::string& part, const std::string& host) {
+        if (host.empty())
+            return;
+        requireName(path, system_.services, host, "service");
+        if (host == part)
+            fail(path, "a service cannot be a part of itself");
+        else if (system_.hostOf(host) != host)
+            fail(path, fmt::format("{} is itself a part, and cannot be a host; name {}", host, system_.hostOf(host)));
+    }
+
+    /// Each world is followed through its changes, since two chains that never hold together make no loop.
+    void checkFallbacks() {
+        const auto check = [&](const System& system, const Address& address) {
+            const Link link{address.name, address.other};
+            std::vector<std::string> chain = system.fallbacksOf(link);
+            chain.insert(chain.begin(), link.callee);
+            if (std::ranges::count(chain, chain.back()) > 1)
+                fail(placeOfFallback(address, valueAt(system, address)),
+                     "the fallbacks form a loop: " + joined(chain, " → "));
+        };
+        const auto isFallback = [](const Override& set) { return set.address.is(&CallPolicy::fallbackTo); };
+        if (std::ranges::none_of(placed_, isFallback, &Placed::setting))
+            return;
+        World after = scenario_.world(Side::After);
+        for (const Placed& placed : placed_)
+            if (isFallback(placed.setting))
+                for (const System* system : std::array<const System*, 2>{&system_, &after.system})
+                    check(*system, placed.setting.address);
+        std::vector<Override> ofInstant;
+        for (auto change = after.changes.begin(); change != after.changes.end(); ++change) {
+            for (const Override& set : change->sets)
+                assign(after.system, set.address, set.value);
+            std::ranges::copy_if(change->sets, std::back_inserter(ofInstant), isFallback);
+            if (change + 1 == after.changes.end() || (change + 1)->at != change->at)
+                for (const Override& set : std::exchange(ofInstant, {}))
+                    check(after.system, set.address);
+        }
+    }
+
+    Path placeOfFallback(const Address& address, const Value& value) const {
+        const auto placed = std::ranges::find(placed_, Override{address, value}, &Placed::setting);
+        return placed == placed_.end() ? pathOf(address) : placed->path();
+    }
+
     void checkMentions(const Placed& placed) {
+        if (const auto& [address, value] = placed.setting;
+            address.is(&CallPolicy::fallbackTo) && value != noneOf(*address.setting))
+            requireName(placed.path(), system_.services, std::get<std::string>(value), "service");
         if (const auto* route = std::get_if<Route>(&placed.setting.value))
             for (const std::string& callee : calleesOf(*route))
                 if (!system_.services.contains(callee))
@@ -131,6 +182,9 @@ private:
             const Path path{"change", std::to_string(index + 1)};
             if (!change.restart.empty())
                 requireName(path + Path{"restart"}, system_.services, change.restart, "service");
+            if (const std::string& host = system_.hostOf(change.restart); host != change.restart)
+                fail(path + Path{"restart"},
+                     fmt::format("{} is a part, and only its host can restart; name {}", change.restart, host));
             for (const Override& set : change.sets)
                 assign(changed, set.address, set.value);
             for (const Override& set : change.sets) {
@@ -143,31 +197,33 @@ private:
         }
     }
 
-    void checkGraph() {
+    void checkGraph(const std::vector<Address>& written) {
         const Graph graph(scenario_);
         if (graph.links.size() > limits::links) {
             fail({"service"},
                  fmt::format("there are {} calls, past the limit of {}", graph.links.size(), limits::links));
             return;
         }
+        checkFallbacks();
         if (const std::vector<std::string> cycle = graph.findCycle(); !cycle.empty())
             fail(placeOfCall({cycle[cycle.size() - 2], cycle.back()}),
                  "the calls form a cycle: " + joined(cycle, " → "));
-        const auto requireLink = [&](const Path& prefix, const Link& link) {
-            if (!graph.hasLink(link))
-                fail(prefix + Path{"call", link.caller, link.callee},
-                     fmt::format("{} never calls {}, so this would do nothing", link.caller, link.callee));
+        const auto requireInPlace = [&](const Path& prefix, const Address& address) {
+            if (const std::optional<std::string> cause = whyMisplaced(graph, address))
+                fail(prefix + pathOf(address), *cause);
         };
-        for (const auto& entry : system_.calls)
-            requireLink({}, entry.first);
+        for (const Address& address : written)
+            requireInPlace({}, address);
         for (const auto& [prefix, set] : placed_)
-            if (set.address.setting->section() == Section::Call)
-                requireLink(prefix, {set.address.name, set.address.other});
+            requireInPlace(prefix, set.address);
     }
 
     Path placeOfCall(const Link& link) const {
         for (const Placed& placed : placed_) {
             const Address& address = placed.setting.address;
+            if (address.is(&CallPolicy::fallbackTo) && address.name == link.caller &&
+                placed.setting.value == Value(link.callee))
+                return placed.path();
             const auto* route = std::get_if<Route>(&placed.setting.value);
             if (route && (address.is(&Traffic::routes) ? address.other : address.name) == link.caller &&
                 std::ranges::count(calleesOf(*route), link.callee) > 0)
@@ -184,8 +240,28 @@ private:
 
 } // namespace
 
-std::optional<Fault> findFault(const Scenario& scenario) {
-    return Validator(scenario).run();
+std::optional<Fault> findFault(const Scenario& scenario, const std::vector<Address>& written) {
+    return Validator(scenario).run(written);
+}
+
+std::optional<std::string> whyMisplaced(const Graph& graph, const Address& address) {
+    const Section section = address.setting->section();
+    const Link hosts{graph.hostOf(address.name), graph.hostOf(address.other)};
+    if (section == Section::Service && hosts.caller != address.name && !address.has(Trait::OfPart))
+        return fmt::format("{} is a part of {}, and this setting is its host's; put it in [{}]", address.name,
+                           hosts.caller, keyText({"service", hosts.caller}));
+    if (address.is(&CallPolicy::share) && std::ranges::binary_search(graph.traffics, address.name))
+        return "every request of a traffic makes its call; lower the traffic's rate instead";
+    if (section != Section::Call || graph.hasCallFor(address))
+        return std::nullopt;
+    if (graph.hasLink({address.name, address.other}))
+        return fmt::format("connections are kept between hosts, and not their parts; put this in [{}]",
+                           keyText({"call", hosts.caller, hosts.callee}));
+    if (graph.hostLinks.contains({address.name, address.other}))
+        return fmt::format("the call from {} to {} holds only the settings of its connections; put this on the call to "
+                           "or from the part",
+                           address.name, address.other);
+    return fmt::format("{} never calls {}, so this would do nothing", address.name, address.other);
 }
 
 std::optional<std::string> nameFault(const std::string& name) {

@@ -62,8 +62,32 @@ std::string randomSkeleton() {
 
 bool isFree(const Address& address) {
     const Section section = address.setting->section();
-    return address.setting->type() != ValueType::Calls &&
+    return address.setting->type() != ValueType::Calls && address.setting->type() != ValueType::Name &&
            (section == Section::Service || section == Section::Call || address.is(&Traffic::deadline));
+}
+
+/// Later services only, so that there is no cycle and no loop.
+Override randomFallback(const System& system, const Link& link) {
+    const auto later = std::ranges::subrange(system.services.upper_bound(link.callee), system.services.end());
+    const std::string name =
+        later.empty() || chance(15)
+            ? ""
+            : std::next(later.begin(), pick(0, static_cast<int>(std::ranges::distance(later)) - 1))->first;
+    return {addressOf(link, &CallPolicy::fallbackTo), name};
+}
+
+ScenarioFile withRandomPartsAndFallbacks(ScenarioFile file) {
+    const std::string host = oneOf(file.scenario.system.services).first;
+    const bool hasParts = chance(35);
+    for (const std::string& name : namesIn(file.scenario.system.services))
+        if (hasParts && name != host && chance(60))
+            file = withDesign(file, addressOf(&Service::partOf, name), host);
+    for (const Link& link : Graph(file.scenario).links)
+        if (chance(12)) {
+            const auto [address, value] = randomFallback(file.scenario.system, link);
+            file = withDesign(file, address, value);
+        }
+    return file;
 }
 
 } // namespace
@@ -114,7 +138,7 @@ Override randomDefence(const Scenario& scenario) {
 }
 
 ScenarioFile randomScenario(Allowed allowed) {
-    ScenarioFile file = readScenario(randomSkeleton());
+    ScenarioFile file = withRandomPartsAndFallbacks(readScenario(randomSkeleton()));
     TomlText text(file.text);
     const int density = oneOf(std::array{5, 15, 35});
     for (const Address& address : everySettingOf(file.scenario.system, Graph(file.scenario))) {
@@ -122,7 +146,7 @@ ScenarioFile randomScenario(Allowed allowed) {
                            address.is(&Service::queue) || address.is(&Service::budget) ||
                            address.is(&Traffic::deadline) || address.is(&CallPolicy::totalTimeout) ||
                            address.is(&Service::writes);
-        if (isFree(address) && chance(basic ? 60 : density))
+        if (isFree(address) && chance(basic ? 60 : address.is(&CallPolicy::connections) ? 35 : density))
             writeSetting(text, address, randomValue(*address.setting));
     }
     file = readScenario(text.text());
@@ -138,8 +162,10 @@ ScenarioFile randomScenario(Allowed allowed) {
     for (int count = allowed.overrides ? pick(0, 4) : 0; count-- > 0;)
         file = withSettings(file, {randomDefence(file.scenario)});
     for (int count = allowed.changes ? pick(0, 3) : 0; count-- > 0;) {
-        const auto [address, value] = randomDefence(file.scenario);
-        file = chance(25) ? withRestart(file, randomTime(), oneOf(file.scenario.system.services).first)
+        const System& system = file.scenario.system;
+        const auto [address, value] =
+            chance(8) ? randomFallback(system, oneOf(Graph(system).links)) : randomDefence(file.scenario);
+        file = chance(25) ? withRestart(file, randomTime(), system.hostOf(oneOf(system.services).first))
                           : withSettingFrom(file, randomTime(), address, value);
     }
     RC_LOG() << file.text;

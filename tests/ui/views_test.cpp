@@ -25,7 +25,7 @@ class ViewsTest : public QObject {
 
 private slots:
     void manyLimitsAreNamedAboveTheChartAndFollowTheirSliders() {
-        WindowDriver lab("cascade");
+        WindowDriver lab("cascade-uniform");
         lab.openTab("Over time");
         lab.window->resize(1920, 1080);
         QTRY_VERIFY(lab.find<WorldCharts>().width() > 1500);

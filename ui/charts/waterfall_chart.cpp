@@ -5,19 +5,23 @@
 
 #include <QHelpEvent>
 #include <QPainter>
+#include <set>
 
 namespace lab {
 namespace {
 
 using Phase = Waterfall::Phase;
-constexpr std::array allPhases{Phase::Handshake, Phase::Queue,   Phase::Work,
-                               Phase::Waiting,   Phase::Backoff, Phase::Fallback};
 constexpr int margin = 8;
 
 QString nameOf(Phase phase) {
-    const std::array names{WaterfallChart::tr("handshake"), WaterfallChart::tr("queue"),
-                           WaterfallChart::tr("own work"),  WaterfallChart::tr("waiting"),
-                           WaterfallChart::tr("backoff"),   WaterfallChart::tr("fallback")};
+    const std::array names{WaterfallChart::tr("handshake"),
+                           WaterfallChart::tr("queue"),
+                           WaterfallChart::tr("own work"),
+                           WaterfallChart::tr("waiting"),
+                           WaterfallChart::tr("backoff"),
+                           WaterfallChart::tr("fallback"),
+                           WaterfallChart::tr("wait for a connection"),
+                           WaterfallChart::tr("sending again")};
     return names.at(static_cast<std::size_t>(phase));
 }
 
@@ -27,7 +31,9 @@ QColor colourOf(Phase phase, const Theme& theme) {
                              theme.outcome(Outcome::Served),
                              Theme::mix(theme.traffic(0), theme.paper, 0.62),
                              QColor("#999933"),
-                             theme.outcome(Outcome::Degraded)};
+                             theme.outcome(Outcome::Degraded),
+                             Theme::mix(theme.ink, theme.paper, 0.25),
+                             QColor("#882255")};
     return colours.at(static_cast<std::size_t>(phase));
 }
 
@@ -103,7 +109,12 @@ void WaterfallChart::paintKey(QPainter& painter, const Theme& theme, int top) co
         painter.drawText(QRect(x + 18, top, 400, rowHeight()), Qt::AlignVCenter, name);
         x += 30 + painter.fontMetrics().horizontalAdvance(name);
     };
-    for (const Phase phase : allPhases)
+    std::set<Phase> drawn;
+    for (const std::optional<Waterfall>& waterfall : sides_)
+        for (const Waterfall::Row& row : waterfall ? std::span(waterfall->rows) : std::span<const Waterfall::Row>())
+            for (const Waterfall::Bar& bar : row.bars)
+                drawn.insert(bar.phase);
+    for (const Phase phase : drawn)
         add(nameOf(phase), colourOf(phase, theme), false);
     add(tr("after the caller left"), colourOf(Phase::Work, theme), true);
     painter.drawText(QRect(x, top, 400, rowHeight()), Qt::AlignVCenter, tr("┆ deadline"));

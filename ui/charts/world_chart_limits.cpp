@@ -21,8 +21,20 @@ std::vector<Address> limitsAround(const Results& results, Side side) {
     const SideResults& own = results.of(side);
     std::multimap<int, Address> ranked;
     for (std::size_t index = 0; const Link& link : results.graph.links) {
-        const bool fires = own.run().links[index++].timeouts() > 0;
-        const int rank = fires ? 0 : link.caller == results.pool() || link.callee == results.pool() ? 1 : 2;
+        const LinkTally& tally = own.run().links[index++];
+        if (tally.acquireTimeouts > 0)
+            ranked.emplace(0, addressOf(own.world().system.hostsOf(link), &CallPolicy::acquireTimeout));
+        if (own.run().services[results.graph.serviceIndex(link.callee)].workTimeouts > 0) {
+            const bool inherits = own.world().at(never).services.at(link.callee).workTimeout == never;
+            ranked.emplace(
+                0, addressOf(&Service::workTimeout, inherits ? results.graph.hostOf(link.callee) : link.callee));
+        }
+        const bool fires = tally.timeouts() > tally.acquireTimeouts;
+        const int rank =
+            fires ? 0
+            : results.graph.hostOf(link.caller) == results.pool() || results.graph.hostOf(link.callee) == results.pool()
+                ? 1
+                : 2;
         ranked.emplace(rank, addressOf(link, &CallPolicy::readTimeout));
         ranked.emplace(rank, addressOf(link, &CallPolicy::totalTimeout));
         if (const Address connect = addressOf(link, &CallPolicy::connectTimeout);
@@ -34,7 +46,9 @@ std::vector<Address> limitsAround(const Results& results, Side side) {
     std::vector<Address> limits;
     limits.reserve(ranked.size());
     for (auto& [rank, address] : ranked)
-        limits.push_back(std::move(address));
+        if (!address.isAnyOf({&CallPolicy::acquireTimeout, &Service::workTimeout}) ||
+            std::ranges::count(limits, address) == 0)
+            limits.push_back(std::move(address));
     return limits;
 }
 

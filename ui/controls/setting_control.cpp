@@ -26,6 +26,16 @@ QString plainTitleOf(const System& system, const Address& address) {
         return SettingControl::tr("%1 waits at most").arg(toQt(address.name));
     if (address.is(&CallPolicy::readTimeout))
         return SettingControl::tr("Give up on %1 after").arg(toQt(address.other));
+    if (address.is(&CallPolicy::acquireTimeout))
+        return SettingControl::tr("Wait for a connection to %1 for").arg(toQt(address.other));
+    if (address.is(&CallPolicy::connections))
+        return SettingControl::tr("Connections kept to %1").arg(toQt(address.other));
+    if (address.is(&CallPolicy::connectionIdle))
+        return SettingControl::tr("%1 closes idle connections after").arg(toQt(address.name));
+    if (address.is(&Service::keepalive))
+        return SettingControl::tr("%1 closes idle connections after").arg(toQt(address.name));
+    if (address.is(&Service::workTimeout))
+        return SettingControl::tr("%1 stops its own work after").arg(toQt(address.name));
     if (address.is(&CallPolicy::totalTimeout))
         return SettingControl::tr("End a call to %1 after").arg(toQt(address.other));
     return address.is(&CallPolicy::connectTimeout) ? SettingControl::tr("Try to reach %1 for").arg(toQt(address.other))
@@ -54,8 +64,9 @@ class ListControl : public SettingControl {
 public:
     ListControl(Session& owner, const Address& setting, Options options) : SettingControl(owner, setting, options) {
         connect(box_, &QComboBox::activated, this, [this](int index) {
-            commit(address().setting->type() == ValueType::Choice ? Value(std::int64_t{index})
-                                                                  : Value(box_->itemText(index).toStdString()));
+            commit(address().setting->type() == ValueType::Choice      ? Value(std::int64_t{index})
+                   : index == 0 && address().setting->range.allowsNone ? noneOf(*address().setting)
+                                                                       : Value(box_->itemText(index).toStdString()));
         });
         arrange(box_, nullptr);
     }
@@ -63,11 +74,20 @@ public:
 private:
     void display(const Value& value) override {
         const auto* name = std::get_if<std::string>(&value);
-        const QStringList items = toQt(!name                              ? address().setting->range.choices
-                                       : address().is(&Incident::traffic) ? namesIn(system().traffics)
-                                                                          : namesIn(system().services));
+        QStringList items = toQt(!name                              ? address().setting->range.choices
+                                 : address().is(&Incident::traffic) ? namesIn(system().traffics)
+                                                                    : namesIn(system().services));
+        if (name && address().setting->range.allowsNone) {
+            items.removeAll(toQt(address().name));
+            items.removeAll(toQt(address().other));
+            if (address().is(&Service::partOf))
+                items.removeIf(
+                    [&](const QString& item) { return system().hostOf(item.toStdString()) != item.toStdString(); });
+            items.prepend(SettingControl::tr("none"));
+        }
         box_->setItems(items);
-        box_->setCurrentIndex(static_cast<int>(name ? items.indexOf(toQt(*name)) : std::get<std::int64_t>(value)));
+        box_->setCurrentIndex(static_cast<int>(name ? std::max<qsizetype>(0, items.indexOf(toQt(*name)))
+                                                    : std::get<std::int64_t>(value)));
     }
 
     QString remark() const override {
@@ -100,7 +120,10 @@ SettingControl::SettingControl(Session& session, Address address, Options option
     : session_(session), address_(std::move(address)), role_(options.role), namesOwner_(options.namesOwner),
       title_(options.namesOwner ? toQt(distinctLabelOf(session.shown(), Graph(session.document.scenario()), address_))
              : address_.is(&Traffic::routes) ? tr("route through %1").arg(toQt(address_.other))
-                                             : toQt(address_.setting->label)) {
+             : address_.has(Trait::BetweenHosts) &&
+                     Graph(session.document.scenario()).hostLinks.contains({address_.name, address_.other})
+                 ? tr("%1, for all of %2").arg(toQt(address_.setting->label), toQt(address_.other))
+                 : toQt(address_.setting->label)) {
     setObjectName(toQt(pathText(address_)));
     setToolTip(asRichText(toQt(address_.setting->help) + "\n" + objectName()));
     hint_->setFont(scaledFont(font(), 0.86));
@@ -154,7 +177,7 @@ void SettingControl::commit(const Value& value) {
     error_.clear();
     if (!isAlive())
         return;
-    if (isDesign() || (address_.is(&Incident::kind) && session_.changeTime() == 0))
+    if (isDesign() || address_.is(&Service::partOf) || (address_.is(&Incident::kind) && session_.changeTime() == 0))
         session_.edit(tr("change %1").arg(toQt(labelOf(address_))),
                       [&](const ScenarioFile& file) { return withDesign(file, address_, value); });
     else

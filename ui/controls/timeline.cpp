@@ -245,7 +245,8 @@ QString Timeline::describe(const Hit& hit, QPoint position) const {
         for (const BreakerSpell& spell : results->of(Side::After).replay->breakerSpells())
             if (spell.opened <= time && time < spell.ended)
                 text += tr("\nAfter's breaker on %1 is %2")
-                            .arg(toQt(results->graph.links[spell.link].callee),
+                            .arg(toQt(results->graph.links[spell.link].callee) +
+                                     (spell.replica ? QString(" #%1").arg(*spell.replica + 1) : QString()),
                                  time < spell.probing ? tr("open") : tr("probing"));
     return text + tr("\nShift-drag to mark the range that the summary covers.");
 }

@@ -25,6 +25,12 @@ std::vector<std::string> builtInNames() {
     return names;
 }
 
+/// A built-in that has been redesigned keeps its first form for lessons.
+std::string lessonWorld(const std::string& name) {
+    const QString first = pathIn(":/lesson-worlds", name);
+    return QFileInfo::exists(first) ? readTextFile(first) : builtInScenario(name);
+}
+
 CatalogEntry entryOf(const std::string& group, const std::string& name, bool isLesson) {
     const toml::table file = parseToml(readTextFile(pathIn(isLesson ? ":/lessons" : ":/scenarios", name)));
     return {group, name, readText(file.at("title")), readText(file.at("about")), isLesson};
@@ -88,7 +94,7 @@ void Library::keepCopy(const Lesson& lesson, const QString& path) {
 
 const Lesson& Library::read(const QString& path) {
     const std::string text = readTextFile(path);
-    Lesson lesson = inFile(path, [&] { return readLesson(text, builtInScenario); });
+    Lesson lesson = inFile(path, [&] { return readLesson(text, lessonWorld); });
     if (!isBuiltInLesson(lesson.name) || editionOf(readTextFile(pathIn(":/lessons", lesson.name))) != editionOf(text))
         lesson.edition = editionOf(text);
     const auto known = std::ranges::find_if(

@@ -22,6 +22,19 @@ Time axisStepFor(Time end) {
     return toTime(10 * decade);
 }
 
+QString lengthInWords(const NestedWait& wait) {
+    if (wait.kind == NestedWait::Kind::WorkTimeout)
+        return BudgetFigure::tr("work timeout %1").arg(durationText(wait.wait));
+    if (wait.wait == never)
+        return wait.acquire == never ? BudgetFigure::tr("no acquire timeout") : BudgetFigure::tr("no timeout");
+    const QString length = durationText(wait.wait);
+    if (wait.attempts > 1)
+        return BudgetFigure::tr("%1 over %2 attempts").arg(length).arg(wait.attempts);
+    return wait.acquire == 0 || wait.acquire >= wait.wait
+               ? length
+               : BudgetFigure::tr("%1, with %2 for a connection").arg(length, durationText(wait.acquire));
+}
+
 } // namespace
 
 BudgetFigure::BudgetFigure() {
@@ -36,7 +49,10 @@ void BudgetFigure::present(const System& after, const std::string& traffic, cons
     traffic_ = static_cast<std::size_t>(std::distance(after.traffics.begin(), after.traffics.find(traffic)));
     nested_ = nestedWaitsOf(after, chain_, healthy);
     const bool flat =
-        std::ranges::none_of(nested_, &NestedWait::depth) &&
+        std::ranges::none_of(nested_,
+                             [](const NestedWait& wait) {
+                                 return wait.depth > 0 || wait.acquire > 0 || wait.kind != NestedWait::Kind::Call;
+                             }) &&
         std::ranges::none_of(chain_.segments, &BudgetSegment::lane) &&
         std::ranges::none_of(chain_.segments, [](const BudgetSegment& segment) { return segment.start == never; });
     nestedLeftOut_ = flat ? 0 : nested_.size() - std::min(nested_.size(), mostRows);
@@ -179,7 +195,7 @@ void BudgetFigure::paintChain(QPainter& painter, const Theme& theme, bool budget
                                   ? Theme::mix(theme.ink, theme.paper, 0.72)
                                   : Theme::mix(theme.traffic(traffic_), theme.paper, index % 2 == 0 ? 0.1 : 0.42);
         const QString length =
-            piece.length == never ? tr("no timeout →") : durationText(piece.length) + (until > end_ ? " →" : "");
+            piece.length == never ? tr("no limit →") : durationText(piece.length) + (until > end_ ? " →" : "");
         const QStringList lengths =
             piece.starved ? QStringList{tr("%1, under its p99").arg(length), length} : QStringList{length};
         // What lies past the deadline is drawn as the overshoot, unless the whole piece does.
@@ -257,8 +273,12 @@ void BudgetFigure::paintNested(QPainter& painter, const Theme& theme, double top
     for (const NestedWait& wait : nested_) {
         const double indent = 8 + std::min(0.6 * line * static_cast<double>(wait.depth), along.left / 3);
         const QString callee = toQt(wait.link.callee);
-        writeFitted(painter, {indent, top, along.left - indent - 4, nestedRow * line}, Qt::AlignLeft,
-                    {toQt(wait.link.caller) + " → " + callee, "→ " + callee}, theme.ink);
+        const bool isCall = wait.kind != NestedWait::Kind::WorkTimeout;
+        const QStringList names = !isCall ? QStringList{tr("%1 itself").arg(callee), callee}
+                                  : wait.kind == NestedWait::Kind::Fallback
+                                      ? QStringList{tr("else → %1").arg(callee)}
+                                      : QStringList{toQt(wait.link.caller) + " → " + callee, "→ " + callee};
+        writeFitted(painter, {indent, top, along.left - indent - 4, nestedRow * line}, Qt::AlignLeft, names, theme.ink);
         const Time until = plus(wait.start, wait.wait);
         const auto boxOf = [&](Time from, Time to) {
             return QRectF(QPointF(along.xOf(from), top + 1),
@@ -270,14 +290,13 @@ void BudgetFigure::paintNested(QPainter& painter, const Theme& theme, double top
             until > wait.callerLeaves ? boxOf(std::max(wait.start, wait.callerLeaves), until) : QRectF();
         painter.fillRect(bar, colour);
         painter.fillRect(beyond, Theme::mix(theme.bad, theme.paper, wait.wait == never ? 0.6 : 0.15));
-        const QString length =
-            wait.wait == never
-                ? tr("no timeout")
-                : durationText(wait.wait) + (wait.attempts > 1 ? tr(" over %1 attempts").arg(wait.attempts) : "");
+        const QString length = lengthInWords(wait);
         // The margin is one attempt's, which several can use up.
-        const QString margin = wait.attempts > 1 && until > wait.callerLeaves ? QString() : marginOf(wait.link);
+        const QString margin = !isCall || ((wait.attempts > 1 || wait.acquire > 0) && until > wait.callerLeaves)
+                                   ? QString()
+                                   : marginOf(wait.link);
         const QStringList texts{margin.isEmpty() ? length : length + ", " + margin, length, ""};
-        tips.add(bar | beyond, toQt(wait.link.caller) + " → " + callee + ": " + texts[0]);
+        tips.add(bar | beyond, names[0] + ": " + texts[0]);
         const QRectF inside = clearOfLine(bar).adjusted(4, 0, -2, 0);
         const QRectF after =
             clearOfLine({QPointF((bar | beyond).right() + 5, bar.top()), QPointF(width() - 2, bar.bottom())});

@@ -15,9 +15,21 @@ QString perSecond(double rate) {
                            : formatNumber(roundedToDigits(rate, rate < 1 ? 1 : 2), 6));
 }
 
-/// The link that a limit bounds. A deadline's is its traffic's way in.
-Link linkOf(const System& system, const Address& limit) {
-    return {limit.name, limit.is(&Traffic::deadline) ? system.traffics.at(limit.name).to : limit.other};
+/// A link that the limit bounds. A deadline's is its traffic's way in.
+std::optional<std::size_t> linkOf(const Graph& graph, const System& system, const Address& limit) {
+    const auto found = std::ranges::find_if(graph.links, [&](const Link& link) {
+        if (limit.is(&Traffic::deadline))
+            return link.caller == limit.name && system.traffics.contains(limit.name) &&
+                   link.callee == system.traffics.at(limit.name).to;
+        return limit.is(&Service::workTimeout) ? system.isHitWith(link.callee, limit.name)
+                                               : callAddress(system, link, *limit.setting) == limit;
+    });
+    return found == graph.links.end() ? std::nullopt : std::optional<std::size_t>(found - graph.links.begin());
+}
+
+/// It bounds the time that a request spends at the pool, and not one of its calls.
+bool isIncoming(const Address& limit, const Results& results) {
+    return limit.is(&Service::workTimeout) || results.graph.hostOf(limit.name) != results.pool();
 }
 
 } // namespace
@@ -26,8 +38,9 @@ Time scaleEndFor(const Results& results, const std::optional<Address>& wall, Tim
     const TimeSeries& before = *results.of(Side::Before).series;
     const System& system = results.scenario.system;
     Time longest = before.longestStay;
-    if (wall && wall->name == results.pool() && results.graph.hasLink(linkOf(system, *wall)))
-        longest = before.call(results.graph.linkIndex(linkOf(system, *wall))).longestWait;
+    if (const auto link = wall ? linkOf(results.graph, system, *wall) : std::nullopt;
+        link && !isIncoming(*wall, results))
+        longest = before.call(*link).longestWait;
     // A wait that never ends is not among those, and needs room to look long.
     if (std::ranges::any_of(system.incidents, [](const auto& entry) {
             return entry.second.kind == IncidentKind::Hang || entry.second.kind == IncidentKind::LostReply;
@@ -60,6 +73,7 @@ void PoolPicture::present(std::shared_ptr<const Moment> moment, const Wall& wall
     moment_ = std::move(moment);
     scaleEnd_ = wall.scaleEnd;
     setLimit(wall.address, wall.value);
+    wallLink_ = wall.address ? linkOf(results().graph, system(), *wall.address) : std::nullopt;
     if (!unchanged)
         update();
 }
@@ -100,15 +114,11 @@ LimitFigure::Track PoolPicture::track() const {
 }
 
 std::optional<std::size_t> PoolPicture::wallLink() const {
-    if (!limitAddress() ||
-        (limitAddress()->is(&Traffic::deadline) && !system().traffics.contains(limitAddress()->name)))
-        return std::nullopt;
-    const Link link = linkOf(system(), *limitAddress());
-    return results().graph.hasLink(link) ? std::optional(results().graph.linkIndex(link)) : std::nullopt;
+    return wallLink_;
 }
 
 bool PoolPicture::isWallIncoming() const {
-    return !limitAddress() || limitAddress()->name != results().pool();
+    return !limitAddress() || isIncoming(*limitAddress(), results());
 }
 
 void PoolPicture::paintFrame(QPainter& painter, const Theme& theme, const Layout& at) {
@@ -172,9 +182,13 @@ void PoolPicture::paintWall(QPainter& painter, const Theme& theme, const Layout&
                !isStoppedByWall(occupant.wait) && lengthOf(occupant) > limit();
     });
     if (const QString timer = toQt(limitAddress()->setting->label);
-        passed || limitAddress()->is(&CallPolicy::connectTimeout))
+        passed || limitAddress()->isAnyOf({&CallPolicy::connectTimeout, &CallPolicy::acquireTimeout}))
         texts = {timer + " " + time, timer.section(' ', 0, 0) + " " + time, time};
-    if (isWallIncoming())
+    const bool isOwn = limitAddress()->is(&Service::workTimeout);
+    if (isOwn)
+        texts = {tr("%1 stops its own work at %2").arg(toQt(limitAddress()->name), time),
+                 tr("work timeout %1").arg(time), time};
+    else if (isWallIncoming())
         texts = {system().services.contains(link.caller) ? tr("%1 gives up at %2").arg(toQt(link.caller), time)
                                                          : tr("the client gives up at %1").arg(time),
                  tr("gives up at %1").arg(time), tr("limit %1").arg(time), time};
@@ -183,10 +197,10 @@ void PoolPicture::paintWall(QPainter& painter, const Theme& theme, const Layout&
         texts = isMovable() ? QStringList{tr("no %1: drag this wall left").arg(term), tr("no %1: drag this").arg(term),
                                           tr("drag this")}
                             : QStringList{tr("no %1, so nothing stops a bar").arg(term), tr("no %1").arg(term)};
-        if (!isMovable() && system().policy(link).limit() != never)
+        if (!isMovable() && (system().policy(link).limit() != never || isOwn))
             texts.removeFirst();
         // A caller that leaves frees no thread here, so there is no call to drag it.
-        if (isWallIncoming())
+        if (isWallIncoming() && !isOwn)
             texts = {tr("no %1").arg(term), ""};
     }
     paintLimit(painter, theme);
@@ -211,14 +225,21 @@ void PoolPicture::paintCaptions(QPainter& painter, const Theme& theme, const Lay
                          .right() +
                      10);
     }
-    std::array<double, 4> rates{};
+    std::array<double, 7> rates{};
     for (const auto& [link, call] : series().calls)
-        if ((results().graph.links[link].caller == results().pool()) != isWallIncoming()) {
-            const std::array curves{&call.timeouts, &call.retries, &call.breakerRefusals, &call.bulkheadRefusals};
+        if ((results().graph.hostOf(results().graph.links[link].caller) == results().pool()) != isWallIncoming()) {
+            const std::array curves{&call.closedConnections, &call.workTimeouts, &call.timeouts,
+                                    &call.cancellations,     &call.retries,      &call.breakerRefusals,
+                                    &call.bulkheadRefusals};
             for (std::size_t kind = 0; kind < rates.size(); ++kind)
                 rates.at(kind) += recent.mean(*curves.at(kind));
         }
-    const QStringList names{tr("%1 timeouts"), tr("%1 retries"), tr("%1 stopped by the breaker"),
+    const QStringList names{tr("%1 sent on a closed connection"),
+                            tr("%1 work timeouts"),
+                            tr("%1 timeouts"),
+                            tr("%1 cancelled"),
+                            tr("%1 retries"),
+                            tr("%1 stopped by the breaker"),
                             tr("%1 stopped by the bulkhead")};
     QStringList parts;
     for (std::size_t kind = 0; kind < rates.size(); ++kind)

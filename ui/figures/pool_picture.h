@@ -97,6 +97,7 @@ private:
 
     Side side_;
     std::shared_ptr<const Moment> moment_;
+    std::optional<std::size_t> wallLink_;
     Time scaleEnd_ = second;
     bool pointed_ = false;
     ThreadLanes lanes_;

@@ -94,14 +94,17 @@ std::pair<QStringList, bool> PoolPicture::stateOf(const Surroundings::Dependency
     const Snapshot& snapshot = moment_->of(side_).snapshot;
     if (const BreakerState breaker = snapshot.breakers[dependency.link]; breaker != BreakerState::Closed)
         return {{breaker == BreakerState::Open ? tr("breaker open") : tr("probing")}, true};
+    if (const std::int64_t out = snapshot.replicasOut[dependency.link]; out > 0)
+        return {{tr("%1 of %2 replicas out").arg(out).arg(system().host(link.callee).replicas), tr("%1 out").arg(out)},
+                true};
     for (const std::string& name : moment_->secrets.incidents ? std::vector<std::string>() : dependency.incidents)
         if (const Incident& incident = system().incidents.at(name);
             incident.window().contains(moment_->time) && incident.kind != IncidentKind::Flush)
             return {
-                incident.service == link.callee && incident.replica != unlimited
+                system().isHitWith(link.callee, incident.service) && incident.replica != unlimited
                     ? QStringList{tr("replica %1 %2").arg(incident.replica).arg(toQt(symptomOf(incident))),
                                   tr("replica %1 is ill").arg(incident.replica), tr("replica %1").arg(incident.replica)}
-                : incident.service == link.callee
+                : system().isHitWith(link.callee, incident.service)
                     ? QStringList{toQt(symptomOf(incident)), toQt(symptomOf(incident)).remove("is ").section(' ', 0, 0)}
                     : QStringList{tr("needs %1").arg(toQt(incident.service)), tr("trouble below")},
                 true};
@@ -112,6 +115,12 @@ std::pair<QStringList, bool> PoolPicture::stateOf(const Surroundings::Dependency
         return {{tr("bulkhead: %1 of %2").arg(inFlight).arg(policy.bulkhead),
                  tr("%1 of %2").arg(inFlight).arg(policy.bulkhead)},
                 inFlight >= policy.bulkhead};
+    if (const std::optional<ConnectionUse> use = connectionUseOf(snapshot, results().graph, system(), link))
+        return {{tr("%1 of %2 connections").arg(use->inUse).arg(use->size),
+                 tr("%1 of %2 in use").arg(use->inUse).arg(use->size), tr("%1 of %2").arg(use->inUse).arg(use->size)},
+                use->waiting > 0};
+    if (system().hostOf(link.callee) == results().pool())
+        return {{tr("uses these threads"), tr("same threads")}, pool().waiting > 0};
     const Service& callee = system().services.at(link.callee);
     const bool isLeaf = std::ranges::count(results().graph.links, link.callee, &Link::caller) == 0;
     const QString usual = durationText(callee.latency.typical());

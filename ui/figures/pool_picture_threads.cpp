@@ -43,18 +43,28 @@ Time PoolPicture::lengthOf(const Occupant& occupant) const {
     if (occupant.state == Occupant::State::Leaked)
         return never;
     if (isWallIncoming())
-        return now() - occupant.arrived;
+        return now() -
+               (limitAddress() && limitAddress()->is(&Service::workTimeout) ? occupant.started : occupant.arrived);
     if (occupant.state != Occupant::State::Waiting)
-        return occupant.state == Occupant::State::Working ? now() - occupant.started : 0;
-    return now() - (occupant.wait.connected != never && limitAddress()->is(&CallPolicy::readTimeout)
-                        ? occupant.wait.connected
-                        : occupant.wait.sent);
+        return occupant.state == Occupant::State::Working ? now() - occupant.started
+               : occupant.pause                           ? now() - occupant.pause->from
+                                                          : 0;
+    const Wait& wait = occupant.wait;
+    const Time from = limitAddress()->is(&CallPolicy::readTimeout)      ? wait.connected
+                      : limitAddress()->is(&CallPolicy::connectTimeout) ? wait.acquired
+                                                                        : never;
+    return now() - (from == never ? wait.sent : from);
 }
 
 bool PoolPicture::isStoppedByWall(const Wait& wait) const {
-    return wait.link == wallLink() &&
-           (moment_->secrets.incidents ||
-            !limitAddress()->is(wait.connected == never ? &CallPolicy::readTimeout : &CallPolicy::connectTimeout));
+    if (limitAddress() && limitAddress()->is(&CallPolicy::acquireTimeout))
+        return wait.acquired == never &&
+               callAddress(system(), results().graph.links[wait.link], *limitAddress()->setting) == limitAddress();
+    if (wait.link != wallLink() || moment_->secrets.incidents)
+        return wait.link == wallLink();
+    if (limitAddress()->is(&CallPolicy::connectTimeout))
+        return wait.acquired != never && wait.connected == never;
+    return !limitAddress()->is(&CallPolicy::readTimeout) || wait.connected != never;
 }
 
 /// The longest first.
@@ -64,11 +74,18 @@ QStringList PoolPicture::captionsOf(const Occupant& occupant) const {
         return {tr("leaked: never given back"), tr("leaked")};
     if (occupant.abandoned && !moment_->secrets.incidents && occupant.state != Occupant::State::Waiting)
         return {tr("working for a caller who has left"), tr("its caller has left"), tr("wasted")};
+    if (occupant.state == Occupant::State::Pausing && occupant.pause) {
+        const QString why = toQt(nameOf(occupant.pause->event));
+        return {tr("%1, for %2").arg(why, toQt(results().graph.links[occupant.pause->link].callee)), why};
+    }
     if (occupant.state != Occupant::State::Waiting)
         return {occupant.state == Occupant::State::Working ? tr("working")
                 : isWallIncoming()                         ? tr("replying")
                                                            : tr("between calls")};
     const QString callee = toQt(results().graph.links[wait.link].callee);
+    if (wait.acquired == never)
+        return {tr("waiting for a connection to %1").arg(toQt(system().hostOf(callee.toStdString()))),
+                tr("waiting for a connection"), tr("no connection")};
     if (wait.retry > 0)
         return {tr("retry %1 of the call to %2").arg(wait.retry).arg(callee), tr("retry %1").arg(wait.retry)};
     if (wait.connected == never && !moment_->secrets.incidents)

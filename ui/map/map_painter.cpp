@@ -59,11 +59,14 @@ public:
         if (!detailed_ || !graph_.hasLink(edge.link))
             return;
         const BreakerState breaker = snapshot_.breakers[graph_.linkIndex(edge.link)];
+        const std::int64_t replicasOut = snapshot_.replicasOut[graph_.linkIndex(edge.link)];
         QStringList lines = limitsOn(system_, edge.link);
         const bool unprotected =
             system_.services.contains(edge.link.caller) && system_.policy(edge.link).limit() == never;
         if (breaker != BreakerState::Closed)
             lines = {breaker == BreakerState::Open ? tr("breaker open") : tr("probing")};
+        else if (replicasOut > 0)
+            lines = {tr("replicas out: %1").arg(replicasOut)};
         else if (unprotected && 13.0 * static_cast<double>(lines.size()) < edge.label.height() - 13)
             lines.prepend(tr("no timeout"));
         lines = lines.mid(0, static_cast<qsizetype>(edge.label.height() / 13));
@@ -78,7 +81,7 @@ public:
         painter_.drawLine(edge.anchor, box.center());
         painter_.fillRect(box, theme_.paper);
         for (QRectF row(edge.label.left(), box.top(), edge.label.width(), 13); const QString& line : lines) {
-            const bool harmful = breaker != BreakerState::Closed || line == tr("no timeout");
+            const bool harmful = breaker != BreakerState::Closed || replicasOut > 0 || line == tr("no timeout");
             writeFitted(painter_, row, Qt::AlignHCenter, {line, line.simplified().replace(" ms", "ms")},
                         harmful ? theme_.bad : theme_.ink);
             row.translate(0, 13);
@@ -101,7 +104,7 @@ public:
                                             : Theme::mix(theme_.incident, theme_.bad, 0.12));
         painter_.drawRoundedRect(node.box, corner, corner);
         const QRectF inside = node.box.adjusted(5, 2, -5, -3);
-        if (known && !traffic)
+        if (known && !traffic && system_.hostOf(name) == name)
             paintPool(name, inside);
         if (moment_.editing) {
             painter_.setPen(QPen(theme_.paper, 0));
@@ -129,11 +132,11 @@ public:
 
 private:
     const PoolSnapshot& poolOf(const std::string& service) const {
-        return snapshot_.pools[graph_.serviceIndex(service)];
+        return snapshot_.pools[graph_.serviceIndex(graph_.hostOf(service))];
     }
 
     std::int64_t capacityOf(const std::string& service) const {
-        return times(system_.services.at(service).threads, system_.services.at(service).replicas);
+        return times(system_.host(service).threads, system_.host(service).replicas);
     }
 
     bool isFull(const std::string& name) const {
@@ -176,6 +179,8 @@ private:
 
     /// The longest first.
     QStringList loadOf(const std::string& name) const {
+        if (const std::string& host = system_.hostOf(name); host != name)
+            return {tr("part of %1").arg(toQt(host)), tr("in %1").arg(toQt(host))};
         const PoolSnapshot& pool = poolOf(name);
         const QString ofAll = tr("%1 of %2").arg(pool.busy).arg(capacityOf(name));
         QStringList texts = capacityOf(name) == unlimited ? QStringList{tr("%1 busy").arg(pool.busy)}
@@ -195,7 +200,7 @@ private:
     QString troubleAt(const std::string& name) const {
         for (const auto& [incidentName, incident] : system_.incidents) {
             const bool now = incident.window().contains(moment_.time);
-            if (moment_.showsIncidents && now && victimOf(incident) == name)
+            if (moment_.showsIncidents && now && system_.isHitWith(name, victimOf(incident)))
                 return "⚠ " + toQt(symptomOf(incident));
         }
         return {};

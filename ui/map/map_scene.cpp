@@ -1,5 +1,6 @@
 #include "ui/map/map_scene.h"
 
+#include "core/scenario/text.h"
 #include "ui/document/qt_text.h"
 #include "ui/map/map_layout.h"
 
@@ -39,18 +40,25 @@ bool crosses(const QPolygonF& path, const QRectF& box) {
 } // namespace
 
 QStringList limitsOn(const System& system, const Link& link) {
-    const CallPolicy& policy = system.policy(link);
+    const CallPolicy policy = system.withHosts(link);
     const auto traffic = system.traffics.find(link.caller);
     QStringList lines;
     for (const auto& [text, limit] :
          {std::pair(QObject::tr("deadline %1"), traffic == system.traffics.end() ? never : traffic->second.deadline),
           {QObject::tr("read %1"), policy.readTimeout},
           {QObject::tr("total %1"), policy.totalTimeout},
-          {QObject::tr("connect %1"), policy.connectTimeout}})
+          {QObject::tr("connect %1"), policy.connectTimeout},
+          {QObject::tr("acquire %1"), policy.connections == unlimited ? never : policy.acquireTimeout}})
         if (limit != never)
             lines << text.arg(durationText(limit));
     if (policy.deferred || policy.retries > 0)
         lines << (policy.deferred ? QObject::tr("deferred") : QObject::tr("retries: %1").arg(policy.retries));
+    if (policy.connections != unlimited)
+        lines << QObject::tr("pool of %1").arg(policy.connections);
+    if (policy.share < 1)
+        lines << QObject::tr("%1 % call it").arg(toQt(formatPercent(100 * policy.share)));
+    if (!policy.fallbackTo.empty())
+        lines << QObject::tr("else %1").arg(toQt(policy.fallbackTo));
     return lines;
 }
 

@@ -1,6 +1,6 @@
 #include "ui/report/report_writer.h"
 
-#include "core/engine/workload.h"
+#include "core/engine/limits/workload.h"
 #include "core/export/report.h"
 #include "core/scenario/input_error.h"
 #include "ui/charts/legend.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/outcome.h"
+#include "core/engine/record/outcome.h"
 
 #include <QPalette>
 

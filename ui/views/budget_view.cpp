@@ -16,6 +16,8 @@ QString worstCaseInWords(const ChainBudget& chain) {
             : chain.course <= chain.deadline
                 ? BudgetView::tr(", which fits the %1 deadline.").arg(durationText(chain.deadline))
                 : BudgetView::tr(", past the %1 deadline.").arg(durationText(chain.deadline));
+    if (chain.course == chain.workTimeout && chain.course != never)
+        text += BudgetView::tr(" Its work timeout ends it there.");
     if (chain.clipped < chain.course)
         text += BudgetView::tr(" The budget cuts it to %1.").arg(figure(chain.clipped));
     const auto clipped = std::ranges::find_if(

@@ -114,7 +114,7 @@ void MeasureView::showCosts() {
         return;
     const Time line = chart_->line();
     const TimeoutCost cost = costOfTimeout(line, *samples, callRate_);
-    const auto caller = session().shown().services.find(link_.caller);
+    const auto caller = session().shown().services.find(session().shown().hostOf(link_.caller));
     const bool pooled = caller != session().shown().services.end() && caller->second.threads != unlimited;
     const QString held = toQt(formatNumber(cost.threadsHeldInAHang, 1));
     costs_->setText(

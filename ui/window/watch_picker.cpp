@@ -20,8 +20,10 @@ void WatchPicker::refresh() {
     const Results* results = session_.results();
     if (!results)
         return;
-    pool_->setItems(toQt(results->graph.services));
-    pool_->setCurrentIndex(static_cast<int>(results->focus.service));
+    std::vector<std::string> hosts = results->graph.services;
+    std::erase_if(hosts, [&](const std::string& name) { return results->graph.hostsOfParts.contains(name); });
+    pool_->setItems(toQt(hosts));
+    pool_->setCurrentIndex(static_cast<int>(std::ranges::find(hosts, results->pool()) - hosts.begin()));
     traffic_->setItems(toQt(results->graph.traffics));
     traffic_->setCurrentIndex(static_cast<int>(results->focus.traffic));
 }

@@ -18,7 +18,7 @@ constexpr std::array ruleTable = std::to_array<Rule>({
      "If the dependency hangs, the call never ends. A request that waits for it keeps its thread, and others starve."},
     {"no_connect_timeout", noConnectTimeout, "nothing bounds the handshake of a call that a service waits for",
      "A read timeout starts only once connected. The system waits 127 s for a host that does not answer."},
-    {"unbounded_wait", unboundedWait, "a pool has no queue limit, no queue timeout and no enforced deadline",
+    {"unbounded_wait", unboundedWait, "nothing bounds the wait for a thread, or for a kept connection",
      "The queue grows without end, and the threads go to requests whose callers left long ago."},
     {"inverted", inverted, "a call's limit is longer than the limit above it",
      "The outer caller leaves first, so the inner timeout guards work that nobody is waiting for."},
@@ -62,12 +62,15 @@ Evidence::Evidence(System after, HealthyDays& days, Supervisor* supervisor)
     std::set<Link> crossed;
     for (const auto& [name, traffic] : system.traffics) {
         chains.push_back(budgetOf(system, name, healthy.get()));
-        crossed.insert({name, traffic.to});
-        std::map<std::string, bool> hasDeadline{{traffic.to, deadlineSent(system, name) != never}};
+        std::map<std::string, bool> hasDeadline;
+        for (const std::string& entry : calleesOf(system, name, name)) {
+            crossed.insert({name, entry});
+            hasDeadline[entry] = deadlineSent(system, name) != never;
+        }
         for (const std::string& caller : servicesReached(system, name)) {
-            const bool passes = hasDeadline.at(caller) && system.services.at(caller).budget != Budget::Ignore;
-            alwaysHasDeadline_.emplace(caller, true).first->second &= hasDeadline.at(caller);
-            for (const std::string& callee : calleesOf(system.route(name, caller))) {
+            const bool passes = hasDeadline.at(caller) && system.host(caller).budget != Budget::Ignore;
+            alwaysHasDeadline_.emplace(system.hostOf(caller), true).first->second &= hasDeadline.at(caller);
+            for (const std::string& callee : calleesOf(system, name, caller)) {
                 const CallPolicy& policy = system.policy({caller, callee});
                 hasDeadline.emplace(callee, true).first->second &=
                     policy.totalTimeout != never || (passes && !policy.deferred);
@@ -79,14 +82,15 @@ Evidence::Evidence(System after, HealthyDays& days, Supervisor* supervisor)
 }
 
 bool Evidence::isUnderDeadline(const std::string& service) const {
-    const auto found = alwaysHasDeadline_.find(service);
-    return system.services.at(service).budget == Budget::Enforce && found != alwaysHasDeadline_.end() && found->second;
+    const auto found = alwaysHasDeadline_.find(system.hostOf(service));
+    return system.host(service).budget == Budget::Enforce && found != alwaysHasDeadline_.end() && found->second;
 }
 
 bool Evidence::isEndedByDeadline(const Link& link) const {
     if (system.policy(link).deferred)
         return false;
-    return isService(link.caller) ? isUnderDeadline(link.caller) : system.traffics.at(link.caller).deadline != never;
+    return isService(link.caller) ? isUnderDeadline(link.caller) || system.withHost(link.caller).workTimeout != never
+                                  : system.traffics.at(link.caller).deadline != never;
 }
 
 std::span<const Rule> rules() {

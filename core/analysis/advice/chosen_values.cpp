@@ -72,11 +72,11 @@ Address deadlineAbove(const Evidence& evidence, const Link& link) {
             Limit& below = received.emplace(call.callee, nothing).first->second;
             below = tighter(below, system.policy(call).deferred ? own : tighter(above, own));
         };
-        pass({name, traffic.to}, {traffic.deadline, addressOf(&Traffic::deadline, name)});
+        for (const std::string& entry : calleesOf(system, name, name))
+            pass({name, entry}, {traffic.deadline, addressOf(&Traffic::deadline, name)});
         for (const std::string& caller : servicesReached(system, name))
-            for (const std::string& callee : calleesOf(system.route(name, caller)))
-                pass({caller, callee},
-                     system.services.at(caller).budget == Budget::Ignore ? nothing : received.at(caller));
+            for (const std::string& callee : calleesOf(system, name, caller))
+                pass({caller, callee}, system.host(caller).budget == Budget::Ignore ? nothing : received.at(caller));
     }
     return tightest.second;
 }
@@ -142,6 +142,8 @@ void belowP99(const Evidence& evidence, Findings& findings) {
         if (evidence.system.policy(link).connectTimeout < handshake) {
             need = handshake;
             fix = {addressOf(link, &CallPolicy::connectTimeout), twiceP99(handshake)};
+        } else if (2 * tally->acquireTimeouts > tally->timeouts()) {
+            fix.address = addressOf(evidence.system.hostsOf(link), &CallPolicy::acquireTimeout);
         } else if (byBudget) {
             fix.address = deadlineAbove(evidence, link);
         }
@@ -164,7 +166,8 @@ void budgetOverrun(const Evidence& evidence, Findings& findings) {
             continue;
         const std::string deadline = describeDuration(chain.deadline);
         const Address limit = clientLimit(evidence.system, chain.traffic);
-        std::vector<Override> enforce{{addressOf(&Service::budget, chain.service), choice(Budget::Enforce)}};
+        std::vector<Override> enforce{
+            {addressOf(&Service::budget, evidence.system.hostOf(chain.service)), choice(Budget::Enforce)}};
         // A read timeout is never passed down, so there would be nothing to enforce.
         if (limit.is(&CallPolicy::readTimeout))
             enforce.push_back({limit.sibling(&CallPolicy::totalTimeout), chain.deadline});

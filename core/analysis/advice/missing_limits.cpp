@@ -12,6 +12,8 @@ namespace {
 /// The gentlest change that keeps the pool from filling: a shorter wait if healthy calls allow it, else a bulkhead.
 Override relieve(const Evidence& evidence, const PoolLoad& load, Threat threat, double threads) {
     const Time derived = evidence.derivedTimeout(load.via);
+    if (evidence.system.policy(load.via).totalTimeout == never && longestAcquire(evidence.system, load.via) > derived)
+        return {addressOf(evidence.system.hostsOf(load.via), &CallPolicy::acquireTimeout), derived};
     const CallPolicy& policy = evidence.system.policy(load.via);
     const Time handshake = connectTimeoutFor(*evidence.healthy, load.via, derived);
     Override shorter = threat == Threat::Silence ? Override{limitOf(evidence.system, load.via), derived}
@@ -69,6 +71,16 @@ void unboundedWait(const Evidence& evidence, Findings& findings) {
                                 fmt::format("Any number of requests can wait for any time for the {} threads of {}{}.",
                                             service.threads, service.replicas > 1 ? "each replica of " : "", name),
                                 {{addressOf(&Service::queue, name), service.threads}}});
+    for (const Link& link : evidence.links)
+        if (const Link hosts = evidence.system.hostsOf(link); longestAcquire(evidence.system, link) == never &&
+                                                              evidence.system.policy(link).totalTimeout == never &&
+                                                              !evidence.isEndedByDeadline(link))
+            findings.push_back({problem,
+                                hosts.name(),
+                                fmt::format("{} can wait for any time for one of its {} connections to {}. A read "
+                                            "timeout does not cover that wait.",
+                                            hosts.caller, evidence.system.policy(hosts).connections, hosts.callee),
+                                {{addressOf(hosts, &CallPolicy::acquireTimeout), evidence.derivedTimeout(link)}}});
 }
 
 void poolPressure(const Evidence& evidence, Findings& findings) {

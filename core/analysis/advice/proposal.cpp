@@ -19,7 +19,8 @@ public:
 
     Proposal propose() {
         for (const auto& [traffic, settings] : system_.traffics)
-            worstCaseOf(settings.to);
+            for (const std::string& entry : calleesOf(system_, traffic, traffic))
+                worstCaseOf(entry);
         for (const auto& [traffic, settings] : system_.traffics) {
             const ChainBudget chain = budgetOf(system_, traffic, &healthy_);
             if (chain.course > chain.deadline)
@@ -40,7 +41,7 @@ private:
             return known->second;
         Time worst = 0;
         for (const std::string& traffic : reachedBy_[service]) {
-            for (const std::string& callee : calleesOf(system_.route(traffic, service)))
+            for (const std::string& callee : calleesOf(system_, traffic, service))
                 proposeFor({service, callee});
             worst = std::max(worst, timeOfRoute(system_, traffic, service, [&](const Link& link) {
                                  return longestWait(system_, link, Threat::Silence);
@@ -68,6 +69,9 @@ private:
         add({addressOf(link, &CallPolicy::readTimeout), timeout}, reason);
         add({addressOf(link, &CallPolicy::connectTimeout), connect},
             "So that an unreachable host holds a thread no longer than a hung one.");
+        if (longestAcquire(system_, link) == never)
+            add({addressOf(system_.hostsOf(link), &CallPolicy::acquireTimeout), timeout},
+                "A read timeout does not cover the wait for a connection, so that wait gets as long again.");
         if (hasTotal)
             add({addressOf(link, &CallPolicy::totalTimeout), tidyTimeout(timeout + connect)},
                 "The handshake and the read together.");

@@ -9,7 +9,9 @@ namespace {
 
 /// A traffic's links, each after every link that leads to its caller.
 std::vector<Link> linksDownward(const Evidence& evidence, const ChainBudget& chain) {
-    std::vector<Link> links{{chain.traffic, evidence.system.traffics.at(chain.traffic).to}};
+    std::vector<Link> links;
+    for (const std::string& entry : calleesOf(evidence.system, chain.traffic, chain.traffic))
+        links.push_back({chain.traffic, entry});
     for (const Nesting& nesting : chain.nestings)
         links.push_back(nesting.link);
     return links;
@@ -123,7 +125,8 @@ void noRoomToRetry(const Evidence& evidence, Findings& findings) {
 void breakerWithoutTimeout(const Evidence& evidence, Findings& findings) {
     for (const Link& link : evidence.links) {
         const CallPolicy& policy = evidence.system.policy(link);
-        if (policy.hasBreaker() && policy.limit() == never && !evidence.isEndedByDeadline(link))
+        if (policy.hasBreaker() && policy.limit() == never &&
+            evidence.system.withHost(link.callee).workTimeout == never && !evidence.isEndedByDeadline(link))
             findings.push_back(
                 {problem,
                  link.name(),

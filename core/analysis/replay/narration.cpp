@@ -35,9 +35,9 @@ public:
             return calm();
         if (!isFull()) {
             const std::string waits = holder && !incident.empty() && !around_.dependencyOver(*holder)->incidents.empty()
-                                          ? fmt::format(", and threads of {} wait on {}", pool_, calleeOf(*holder))
+                                          ? fmt::format(", and threads of {} wait on {}", pool_, waitedOn(*holder))
                                           : "";
-            return incident.empty() ? fate()
+            return incident.empty() ? withCause(fate())
                                     : fmt::format("{}{}{} {}", incident, waits,
                                                   isInTrouble() ? (waits.empty() ? ", and" : ";") : ", but", fate());
         }
@@ -56,11 +56,11 @@ public:
                                          threads_ == 1 ? "is" : "are all", backlog(), result));
         const auto& users = around_.dependencyOver(*holder)->traffics;
         if (std::ranges::count(users, stage_.series.focus.traffic) > 0 || !isInTrouble())
-            return following(fmt::format("requests waiting on {} fill the {} of {}{}", calleeOf(*holder), threadsText(),
+            return following(fmt::format("requests waiting on {} fill the {} of {}{}", waitedOn(*holder), threadsText(),
                                          pool_, result));
         return following(fmt::format("{} requests waiting on {} fill the {} of {}{}, though they never call {}",
                                      users.size() == 1 ? "the " + graph_.traffics[users[0]] : "other",
-                                     calleeOf(*holder), threadsText(), pool_, result, calleeOf(*holder)));
+                                     waitedOn(*holder), threadsText(), pool_, result, calleeOf(*holder)));
     }
 
     /// "browse requests are served", "most browse requests are turned away".
@@ -95,11 +95,13 @@ public:
             for (const auto& entry : stage_.series.calls) {
                 const Link& link = graph_.links[entry.first];
                 const CallSeries& call = entry.second;
-                if ((link.caller == pool_) != outgoing ||
+                if ((graph_.hostOf(link.caller) == pool_) != outgoing ||
                     (!outgoing && !clause.empty() && !around_.dependencies.empty()))
                     continue;
-                const CallPolicy& own = stage_.system.policy(link);
-                const CallPolicy& theirs = other.stage_.system.policy(link);
+                const CallPolicy own = stage_.system.withHosts(link);
+                const CallPolicy theirs = other.stage_.system.withHosts(link);
+                const Service callee = stage_.system.withHost(link.callee);
+                const Service theirCallee = other.stage_.system.withHost(link.callee);
                 const auto consider = [&](bool differs, Curve CallSeries::* curve, const auto& say) {
                     const std::pair weight(other.recent_.mean(other.stage_.series.call(entry.first).*curve) == 0,
                                            recent_.mean(call.*curve));
@@ -109,8 +111,17 @@ public:
                     }
                 };
                 consider(deadlinesDiffer || own.limit() != theirs.limit() ||
-                             own.connectTimeout != theirs.connectTimeout,
+                             own.connectTimeout != theirs.connectTimeout || own.acquireTimeout != theirs.acquireTimeout,
                          &CallSeries::timeouts, [&] { return givingUp(link, call); });
+                consider(callee.workTimeout != theirCallee.workTimeout && callee.workTimeout != never,
+                         &CallSeries::workTimeouts, [&] {
+                             return fmt::format("{} ends its own work after {}", link.callee,
+                                                describeDuration(callee.workTimeout));
+                         });
+                consider(callee.cancels != theirCallee.cancels, &CallSeries::cancellations,
+                         [&] { return fmt::format("{} stops work when its caller leaves", link.callee); });
+                consider(own.fallbackTo != theirs.fallbackTo && !own.fallbackTo.empty(), &CallSeries::standIns,
+                         [&] { return fmt::format("{} answers when {} fails", own.fallbackTo, link.callee); });
                 consider(own.hedgeAfter != theirs.hedgeAfter, &CallSeries::hedges,
                          [&] { return fmt::format("a slow call to {} is raced by a second copy", link.callee); });
                 consider(own != theirs, &CallSeries::breakerRefusals,
@@ -155,6 +166,29 @@ public:
 
 private:
     const std::string& calleeOf(std::size_t link) const { return graph_.links[link].callee; }
+
+    std::string waitedOn(std::size_t link) const {
+        const CallSeries& call = stage_.series.call(link);
+        const std::string& host = graph_.hostOf(calleeOf(link));
+        if (2 * recent_.mean(call.awaitingConnection) > recent_.mean(call.waiting))
+            return "a connection to " + host;
+        return host == pool_ ? fmt::format("{}, which needs one of the same threads,", calleeOf(link)) : calleeOf(link);
+    }
+
+    /// With no incident on, the trouble may lie in the connections.
+    std::string withCause(const std::string& fate) const {
+        for (const auto& [link, call] : stage_.series.calls) {
+            const Link& ends = graph_.links[link];
+            if (recent_.mean(call.closedConnections) > 0)
+                return fmt::format("{} sends on connections that {} has just closed for being idle, and {}",
+                                   ends.caller, graph_.hostOf(ends.callee), fate);
+            if (2 * recent_.mean(call.handshakesCutShort) > recent_.mean(call.timeouts))
+                return fmt::format("{} gives up on new connections to {} before they are open, and {}", ends.caller,
+                                   graph_.hostOf(ends.callee), fate);
+        }
+        return fate;
+    }
+
     std::string threadsText() const {
         return threads_ == unlimited ? "threads" : threads_ == 1 ? "one thread" : formatCount(threads_) + " threads";
     }

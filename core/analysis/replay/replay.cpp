@@ -1,7 +1,7 @@
 #include "core/analysis/replay/replay.h"
 
 #include "core/analysis/replay/time_series_builder.h"
-#include "core/engine/workload.h"
+#include "core/engine/limits/workload.h"
 
 namespace lab {
 namespace {
@@ -16,7 +16,10 @@ struct FirstLook : TraceListener {
         builder.attemptEnded(span);
         slowest.attemptEnded(span);
     }
-    void noted(const CallNote& remark) override { builder.noted(remark); }
+    void noted(const CallNote& remark) override {
+        sampler.noted(remark);
+        builder.noted(remark);
+    }
     void requestEnded(const RequestRecord& request) override {
         ++requests;
         builder.requestEnded(request);

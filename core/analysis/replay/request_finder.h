@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/trace.h"
+#include "core/engine/record/trace.h"
 
 #include <optional>
 

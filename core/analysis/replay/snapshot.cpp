@@ -21,14 +21,44 @@ void await(Occupant& caller, const Span& span, Time time) {
     caller.state = Occupant::State::Waiting;
     caller.wait = {span.link,
                    span.sent,
-                   span.arrived <= time ? span.arrived : never,
+                   span.acquired <= time ? span.acquired : never,
+                   span.connected() <= time ? span.connected() : never,
                    span.left,
                    isTimeout(span.ending),
                    span.wasHitBy(IncidentKind::Trickle) && span.workEnded <= time,
                    span.retry};
 }
 
+void addBreakers(Snapshot& snapshot, const Trace& trace) {
+    const Time time = snapshot.time;
+    for (const BreakerSpell& spell : trace.breakers) {
+        if (time < spell.opened || time >= spell.ended)
+            continue;
+        if (spell.replica)
+            ++snapshot.replicasOut[spell.link];
+        else
+            snapshot.breakers[spell.link] = time < spell.probing ? BreakerState::Open : BreakerState::Probing;
+    }
+}
+
 } // namespace
+
+std::optional<ConnectionUse> connectionUseOf(const Snapshot& snapshot, const Graph& graph, const System& system,
+                                             const Link& link) {
+    const Link hosts = system.hostsOf(link);
+    ConnectionUse use{system.policy(hosts).connections};
+    if (use.size == unlimited)
+        return std::nullopt;
+    for (const std::string& end : {hosts.caller, hosts.callee})
+        use.size *= system.services.contains(end) ? system.services.at(end).replicas : 1;
+    for (std::size_t index = 0; index < graph.links.size(); ++index)
+        if (graph.hostOf(graph.links[index].callee) == hosts.callee &&
+            graph.hostOf(graph.links[index].caller) == hosts.caller) {
+            use.waiting += snapshot.awaitingConnection[index];
+            use.inUse += snapshot.inFlight[index] - snapshot.awaitingConnection[index];
+        }
+    return use;
+}
 
 TraceIndex::TraceIndex(const Trace& trace) : blockEnds_((trace.spans.size() + blockSize - 1) / blockSize) {
     std::size_t index = 0;
@@ -36,6 +66,10 @@ TraceIndex::TraceIndex(const Trace& trace) : blockEnds_((trace.spans.size() + bl
         Time& end = blockEnds_[index++ / blockSize];
         end = std::max({end, span.left, calleeEnd(span)});
     }
+    noteBlocks_.resize((trace.notes.size() + blockSize - 1) / blockSize, {never, 0});
+    for (index = 0; const CallNote& note : trace.notes)
+        if (TimeRange& block = noteBlocks_[index++ / blockSize]; note.isPause())
+            block = {std::min(block.from, note.from), std::max(block.until, note.until)};
 }
 
 Snapshot TraceIndex::at(const Trace& trace, const Graph& graph, Time time) const {
@@ -43,12 +77,15 @@ Snapshot TraceIndex::at(const Trace& trace, const Graph& graph, Time time) const
                       std::vector<PoolSnapshot>(graph.services.size()),
                       {},
                       std::vector<std::int64_t>(graph.links.size()),
-                      std::vector<BreakerState>(graph.links.size())};
+                      std::vector<std::int64_t>(graph.links.size()),
+                      std::vector<BreakerState>(graph.links.size()),
+                      std::vector<std::int64_t>(graph.links.size())};
     std::unordered_map<std::int32_t, std::pair<std::size_t, std::size_t>>
         callers; // By span: its pool, and its place there.
     const auto visit = [&](const Span& span) {
         if (span.awaited().contains(time)) {
             ++snapshot.inFlight[span.link];
+            snapshot.awaitingConnection[span.link] += time < span.acquired ? 1 : 0;
             snapshot.attempts.push_back(
                 {span.link, span.traffic, time - span.sent, span.left == never ? never : span.left - span.sent});
             if (const auto caller = callers.find(span.parent); caller != callers.end() && !span.deferred)
@@ -57,9 +94,9 @@ Snapshot TraceIndex::at(const Trace& trace, const Graph& graph, Time time) const
         const bool running = span.onThread().contains(time);
         if (!running && !span.inQueue().contains(time))
             return;
-        PoolSnapshot& pool = snapshot.pools[span.service];
+        PoolSnapshot& pool = snapshot.pools[span.host];
         if (running && span.workEnded <= time)
-            callers[span.id] = {span.service, pool.running.size()};
+            callers[span.id] = {span.host, pool.running.size()};
         ++(running ? pool.busy : pool.waiting);
         (running ? pool.running : pool.queued)
             .push_back({span.request, span.arrived, span.started, span.traffic, span.replica, stateOf(span, time),
@@ -70,9 +107,17 @@ Snapshot TraceIndex::at(const Trace& trace, const Graph& graph, Time time) const
         for (std::size_t index = block * blockSize; index < end && trace.spans[index].sent <= time; ++index)
             visit(trace.spans[index]);
     }
-    for (const BreakerSpell& spell : trace.breakers)
-        if (spell.opened <= time && time < spell.ended)
-            snapshot.breakers[spell.link] = time < spell.probing ? BreakerState::Open : BreakerState::Probing;
+    for (std::size_t block = 0; block < noteBlocks_.size(); ++block) {
+        const std::size_t end =
+            noteBlocks_[block].contains(time) ? std::min(trace.notes.size(), (block + 1) * blockSize) : 0;
+        for (std::size_t index = block * blockSize; index < end; ++index) {
+            const CallNote& note = trace.notes[index];
+            if (const auto caller = callers.find(note.parent);
+                caller != callers.end() && note.isPause() && note.when().contains(time))
+                snapshot.pools[caller->second.first].running[caller->second.second].pause = note;
+        }
+    }
+    addBreakers(snapshot, trace);
     return snapshot;
 }
 

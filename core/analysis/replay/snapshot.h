@@ -9,6 +9,7 @@ namespace lab {
 struct Wait {
     std::size_t link = 0;
     Time sent = 0;
+    Time acquired = never;  ///< Never, while it waits for a kept connection.
     Time connected = never; ///< Never, while it is still connecting.
     Time ends = never;
     bool timesOut = false;
@@ -27,8 +28,9 @@ struct Occupant {
     std::uint16_t traffic = 0;
     std::uint16_t replica = 0;
     State state = State::Queued;
-    bool abandoned = false; ///< Its caller has left.
-    Wait wait{};            ///< Only while it is waiting.
+    bool abandoned = false;          ///< Its caller has left.
+    Wait wait{};                     ///< Only while it is waiting.
+    std::optional<CallNote> pause{}; ///< Why it is pausing, if one of its calls is.
 
     bool waitsOn(std::size_t link) const { return state == State::Waiting && wait.link == link; }
 };
@@ -54,9 +56,20 @@ struct Snapshot {
     Time time = 0;
     std::vector<PoolSnapshot> pools;
     std::vector<InFlight> attempts;
-    std::vector<std::int64_t> inFlight; ///< By link.
+    std::vector<std::int64_t> inFlight;           ///< By link.
+    std::vector<std::int64_t> awaitingConnection; ///< Of those.
     std::vector<BreakerState> breakers;
+    std::vector<std::int64_t> replicasOut; ///< By link: those that their own breakers have taken out of rotation.
 };
+
+/// The kept connections that a call shares with others between the same hosts, over all their replicas.
+struct ConnectionUse {
+    std::int64_t size = 0;
+    std::int64_t inUse = 0;
+    std::int64_t waiting = 0;
+};
+std::optional<ConnectionUse> connectionUseOf(const Snapshot& snapshot, const Graph& graph, const System& system,
+                                             const Link& link);
 
 /// Finds what was going on at any instant without reading the whole trace.
 class TraceIndex {
@@ -66,7 +79,8 @@ public:
 
 private:
     static constexpr std::size_t blockSize = 128;
-    std::vector<Time> blockEnds_; ///< When the last span of each block is over.
+    std::vector<Time> blockEnds_;       ///< When the last span of each block is over.
+    std::vector<TimeRange> noteBlocks_; ///< What the pauses in each block of notes cover.
 };
 
 } // namespace lab

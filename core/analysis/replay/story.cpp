@@ -43,20 +43,28 @@ private:
             }
         };
         for (const auto& [index, span] : trace_.spans) {
-            consider(span.sent, span.arrived, "connecting to", span);
+            consider(span.sent, span.acquired, "waiting for a connection to", span);
+            if (span.acquired != never)
+                consider(span.acquired, span.arrived, span.reused ? "sending it again to" : "connecting to", span);
             consider(span.arrived, span.started, "waiting for a thread at", span);
             consider(span.started, span.workEnded, "work at", span);
             if (span.wasHitBy(IncidentKind::Trickle))
                 consider(span.workEnded, span.finished, "a trickled reply from", span);
             repeats += span.retry > 0 || span.hedge ? 1 : 0;
         }
+        for (const CallNote& note : trace_.notes)
+            if (note.isPause() && note.until <= request.answered && note.until - note.from > longest) {
+                longest = note.until - note.from;
+                mostly = fmt::format(", of which {} was a {} for {}", describeDuration(longest), nameOf(note.event),
+                                     calleeOf(note.link));
+            }
         if (repeats > 0)
             clause += fmt::format(" with {} extra attempt{}", repeats, repeats == 1 ? "" : "s");
         clauses_.push_back(clause + (callerOnly_ ? "" : mostly));
         std::map<std::size_t, std::vector<std::string>> standIns;
         for (const CallNote& note : trace_.notes)
             if (note.event == CallEvent::Fallback || note.event == CallEvent::StaleHit ||
-                note.event >= CallEvent::Pending)
+                note.event >= CallEvent::FallbackService)
                 if (standIns[note.link].size() < 2)
                     standIns[note.link].emplace_back(nameOf(note.event));
         for (const auto& [link, events] : standIns)
@@ -86,6 +94,9 @@ private:
                                            calleeOf(refusal->link), at(time), ranOut ? "time ran out during the " : "",
                                            nameOf(refusal->event)));
         } else if (decisive) {
+            if (decisive->second.standsIn)
+                clauses_.push_back(fmt::format("{} fell back to {}", callerOf(decisive->second.link),
+                                               calleeOf(decisive->second.link)));
             tellAttempt(decisive->first, decisive->second);
         } else {
             clauses_.push_back(
@@ -101,6 +112,13 @@ private:
                                            tries, callerOnly_ ? "" : fmt::format(" ({})", nameOf(span.ending))));
             if (!callerOnly_)
                 tellTruth(span);
+        } else if (span.finish == Finish::FoundClosed || span.ending == Ending::ConnectionReset) {
+            clauses_.push_back(fmt::format("{} failed at {}{}, on a kept connection that {} had {}",
+                                           callerOf(span.link), at(span.left), tries, graph_.hostOf(callee),
+                                           span.finish == Finish::FoundClosed ? "just closed for being idle"
+                                                                              : "closed by restarting"));
+        } else if (span.finish == Finish::WorkTimeout && span.finished == span.left) {
+            clauses_.push_back(fmt::format("{} ended it at {}{}: its work timeout", callee, at(span.left), tries));
         } else if (span.finish == Finish::CallFailed ||
                    (span.left == never && span.workEnded != never && span.finished == never)) {
             tellFailureBelow(index, span.finished);
@@ -118,7 +136,13 @@ private:
     /// What the callee was really doing.
     void tellTruth(const Span& span) {
         const std::string& callee = calleeOf(span.link);
-        if (span.arrived == never)
+        if (span.acquired == never)
+            clauses_.push_back(
+                fmt::format("every connection to {} was in use, so it was never sent", graph_.hostOf(callee)));
+        else if (span.finish == Finish::Cancelled)
+            clauses_.push_back(
+                fmt::format("{} cancelled it then{}", callee, span.started == never ? ", in its queue" : ""));
+        else if (span.arrived == never)
             clauses_.push_back(callee + " never got the request");
         else if (span.started == never)
             clauses_.push_back(callee + " never had a thread for it");
@@ -160,35 +184,10 @@ private:
     std::vector<std::string> clauses_;
 };
 
-template <class Enum, std::size_t Count>
-std::string_view pick(Enum value, const std::array<std::string_view, Count>& names) {
-    return names.at(static_cast<std::size_t>(value));
-}
-
 } // namespace
 
 std::string storyOf(const RequestTrace& request, const Graph& graph, bool callerOnly) {
     return Narrator(request, graph, callerOnly).tell();
-}
-
-std::string_view nameOf(Ending timer) {
-    return pick(timer,
-                std::to_array<std::string_view>({"waiting", "reply", "abandoned", "connect timeout", "read timeout",
-                                                 "total timeout", "the system's 127 s limit", "deadline",
-                                                 "read timeout, clipped by the budget", "enforced budget"}));
-}
-
-std::string_view nameOf(Finish finish) {
-    return pick(finish, std::to_array<std::string_view>(
-                            {"unfinished", "done", "a call failed", "threads and queue full", "rate limit",
-                             "queue timeout", "deadline passed", "connection refused", "error", "restarted"}));
-}
-
-std::string_view nameOf(CallEvent event) {
-    return pick(event, std::to_array<std::string_view>(
-                           {"backoff", "fallback", "breaker open", "bulkhead full", "no time left", "no retry token",
-                            "cache hit", "stale cache entry", "cached failure", "left pending", "look-up found it done",
-                            "look-up found it not done", "deferred call failed"}));
 }
 
 } // namespace lab

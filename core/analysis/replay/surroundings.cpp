@@ -18,11 +18,37 @@ std::vector<bool> thoseThatNeed(std::size_t service, const std::vector<std::vect
     return needs;
 }
 
+/// Those that a host or any of its parts makes for this traffic.
+std::vector<Link> callsFrom(const System& system, const std::string& traffic, const std::string& host) {
+    std::vector<Link> calls;
+    for (const std::string& caller : servicesReached(system, traffic))
+        if (system.hostOf(caller) == host)
+            for (const std::string& callee : calleesOf(system, traffic, caller))
+                calls.push_back({caller, callee});
+    return calls;
+}
+
+/// Whether this limit is one that a bar on the call can run into.
+bool canStop(const Address& limit, const Link& link, const System& system) {
+    if (limit.is(&Traffic::deadline))
+        return limit.name == link.caller;
+    if (limit.setting->section() != Section::Call || limit != callAddress(system, link, *limit.setting))
+        return false;
+    // A read timeout never starts on a call that cannot connect.
+    const bool isUnreachable = std::ranges::any_of(system.incidents, [&](const auto& entry) {
+        return system.isHitWith(link.callee, entry.second.service) && entry.second.kind == IncidentKind::Unreachable;
+    });
+    return limit.isAnyOf({&CallPolicy::readTimeout, &CallPolicy::totalTimeout, &CallPolicy::acquireTimeout}) ||
+           (limit.is(&CallPolicy::connectTimeout) && isUnreachable);
+}
+
 void addIncidents(Surroundings& around, const System& system, const Graph& graph) {
     std::vector<std::vector<std::size_t>> callers(graph.services.size());
     for (const Link& link : graph.links)
         if (system.services.contains(link.caller))
             callers[graph.serviceIndex(link.callee)].push_back(graph.serviceIndex(link.caller));
+    for (const auto& [part, host] : graph.hostsOfParts)
+        callers[graph.serviceIndex(host)].push_back(graph.serviceIndex(part));
     for (const auto& [name, incident] : system.incidents) {
         if (incident.kind == IncidentKind::Surge)
             continue;
@@ -43,7 +69,7 @@ const Surroundings::Dependency* Surroundings::dependencyOver(std::size_t link) c
 Surroundings surroundingsOf(const Scenario& scenario, const Graph& graph, std::size_t service) {
     const std::string& pool = graph.services[service];
     const System after = scenario.finalAfter();
-    Surroundings around;
+    Surroundings around{pool};
     const auto addOnce = [](std::vector<std::size_t>& list, std::size_t item) {
         if (list.empty() || list.back() != item)
             list.push_back(item);
@@ -53,21 +79,23 @@ Surroundings surroundingsOf(const Scenario& scenario, const Graph& graph, std::s
         for (const System* system : {&scenario.system, &after}) {
             const std::string& name = graph.traffics[traffic];
             const std::map<Link, double> crossings = crossingsPerRequest(*system, name);
-            const auto into = std::ranges::find(
-                crossings, pool, [](const auto& entry) -> const std::string& { return entry.first.callee; });
+            const auto into = std::ranges::find(crossings, pool, [&](const auto& entry) -> const std::string& {
+                return graph.hostOf(entry.first.callee);
+            });
             if (into == crossings.end())
                 continue;
             if (around.visitors.empty() || around.visitors.back().traffic != traffic)
                 around.visitors.push_back({traffic, graph.linkIndex(into->first)});
-            for (const std::string& callee : calleesOf(system->route(name, pool))) {
-                const std::size_t link = graph.linkIndex({pool, callee});
+            for (const Link& call : callsFrom(*system, name, pool)) {
+                const std::size_t link = graph.linkIndex(call);
                 if (placeOfLink.emplace(link, around.dependencies.size()).second)
                     around.dependencies.push_back({link});
                 addOnce(around.dependencies[placeOfLink[link]].traffics, traffic);
             }
         }
     for (const Link& link : graph.links)
-        if (link.callee == pool && after.services.contains(link.caller))
+        if (graph.hostOf(link.callee) == pool && graph.hostOf(link.caller) != pool &&
+            after.services.contains(link.caller) && std::ranges::count(around.callers, link.caller) == 0)
             around.callers.push_back(link.caller);
     addIncidents(around, scenario.system, graph);
     return around;
@@ -92,20 +120,10 @@ std::optional<Address> wallOf(const System& after, const Graph& graph, const Sur
     if (links.empty())
         for (const Surroundings::Visitor& visitor : around.visitors)
             links.push_back(graph.links[visitor.link]);
-    // A read timeout never starts on a call that cannot connect.
-    const auto isUnreachable = [&](const Link& link) {
-        return std::ranges::any_of(after.incidents, [&](const auto& entry) {
-            return entry.second.service == link.callee && entry.second.kind == IncidentKind::Unreachable;
-        });
-    };
     for (const Address& address : preferred)
-        for (const Link& link : links)
-            if (address.name == link.caller &&
-                (address.is(&Traffic::deadline) ||
-                 (address.other == link.callee &&
-                  (address.is(&CallPolicy::readTimeout) || address.is(&CallPolicy::totalTimeout) ||
-                   (address.is(&CallPolicy::connectTimeout) && isUnreachable(link))))))
-                return address;
+        if ((address.is(&Service::workTimeout) && after.hostOf(address.name) == around.host) ||
+            std::ranges::any_of(links, [&](const Link& link) { return canStop(address, link, after); }))
+            return address;
     if (links.empty())
         return std::nullopt;
     return after.traffics.contains(links[0].caller) ? clientLimit(after, links[0].caller) : limitOf(after, links[0]);

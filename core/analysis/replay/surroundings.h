@@ -17,18 +17,19 @@ struct Surroundings {
         std::vector<std::string> incidents{}; ///< On the callee, or on anything that it needs.
     };
 
-    std::vector<Visitor> visitors;
-    std::vector<std::string> callers; ///< The services that bring the visitors.
-    std::vector<Dependency> dependencies;
+    std::string host{};
+    std::vector<Visitor> visitors{};
+    std::vector<std::string> callers{}; ///< The services that bring the visitors.
+    std::vector<Dependency> dependencies{};
 
     const Dependency* dependencyOver(std::size_t link) const;
 };
 
 Surroundings surroundingsOf(const Scenario& scenario, const Graph& graph, std::size_t service);
 
-/// The limit that the picture draws as a wall: a timeout on one of the service's calls, or if it makes none, the limit
-/// that its callers put on it. Calls that are in trouble `now` come first, and then the first of `preferred`
-/// that is such a limit.
+/// The limit that the picture draws as a wall: its work timeout, a timeout on one of the service's calls, or if it
+/// makes none, the limit that its callers put on it. Calls that are in trouble `now` come first, and then the first of
+/// `preferred` that is such a limit.
 std::optional<Address> wallOf(const System& after, const Graph& graph, const Surroundings& around,
                               const std::vector<Address>& preferred, Time now = never);
 

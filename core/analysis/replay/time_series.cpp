@@ -105,7 +105,7 @@ Focus naturalFocus(const Run* before, const Scenario& scenario, const Graph& gra
     Focus focus;
     const auto isStruck = [&](const std::string& service) {
         return std::ranges::any_of(system.incidents,
-                                   [&](const auto& entry) { return entry.second.service == service; });
+                                   [&](const auto& entry) { return system.isHitWith(service, entry.second.service); });
     };
     std::vector<std::vector<std::string>> reached;
     std::set<std::string> servingBystanders;
@@ -114,23 +114,24 @@ Focus naturalFocus(const Run* before, const Scenario& scenario, const Graph& gra
         const bool hurt =
             before && 100 * before->traffics[traffic].successes() < 99 * before->traffics[traffic].offered();
         if (hurt && std::ranges::none_of(reached.back(), isStruck))
-            servingBystanders.insert(reached.back().begin(), reached.back().end());
+            for (const std::string& service : reached.back())
+                servingBystanders.insert(system.hostOf(service));
     }
     // A timeout frees the threads of a caller, and that matters most where the innocent wait for them too.
     const auto pressure = [&](std::size_t service) {
         const std::string& name = graph.services[service];
         const double full = before ? before->services[service].fullTime : 0;
-        const bool isEntry =
-            std::ranges::any_of(system.traffics, [&](const auto& entry) { return entry.second.to == name; });
+        const bool isEntry = std::ranges::any_of(
+            system.traffics, [&](const auto& entry) { return system.hostOf(entry.second.to) == name; });
         const bool fills = before && 100 * full > static_cast<double>(before->measuredTime);
-        return std::tuple(hasPool(scenario, name), fills && servingBystanders.contains(name), fills && !isStruck(name),
-                          full, isEntry);
+        return std::tuple(system.hostOf(name) == name, hasPool(scenario, name),
+                          fills && servingBystanders.contains(name), fills && !isStruck(name), full, isEntry);
     };
     for (std::size_t service = 1; service < graph.services.size(); ++service)
         if (pressure(service) > pressure(focus.service))
             focus.service = service;
     const auto interest = [&](std::size_t traffic) {
-        return std::tuple(std::ranges::count(reached[traffic], graph.services[focus.service]),
+        return std::tuple(needs(system, graph.traffics[traffic], graph.services[focus.service]),
                           std::ranges::none_of(reached[traffic], isStruck),
                           before ? static_cast<double>(before->traffics[traffic].offered())
                                  : system.traffics.at(graph.traffics[traffic]).requestRate());
@@ -145,7 +146,7 @@ Focus focusOf(const Run* before, const Scenario& scenario, const Graph& graph, c
               const std::string& traffic) {
     Focus focus = naturalFocus(before, scenario, graph);
     if (scenario.system.services.contains(pool))
-        focus.service = graph.serviceIndex(pool);
+        focus.service = graph.serviceIndex(graph.hostOf(pool));
     if (scenario.system.traffics.contains(traffic))
         focus.traffic = graph.trafficIndex(traffic);
     return focus;

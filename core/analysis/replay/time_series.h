@@ -24,13 +24,19 @@ struct Dot {
 
 /// One call into or out of the watched pool. Rates are per second.
 struct CallSeries {
-    Curve waiting; ///< Attempts that their caller waits for.
+    Curve waiting;            ///< Attempts that their caller waits for, and calls held up before one.
+    Curve awaitingConnection; ///< Of those.
     Curve timeouts;
     Curve secondsToTimeouts; ///< Over `timeouts`, this is how long each took.
     Curve retries;
     Curve hedges;
     Curve breakerRefusals;
     Curve bulkheadRefusals;
+    Curve workTimeouts; ///< At the callee, as are the next.
+    Curve cancellations;
+    Curve closedConnections;
+    Curve handshakesCutShort;
+    Curve standIns;       ///< Answers that a fallback service gave for it.
     Time longestWait = 0; ///< Of those that ended.
 };
 

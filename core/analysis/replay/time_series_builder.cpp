@@ -98,9 +98,10 @@ TimeSeriesBuilder::TimeSeriesBuilder(const Graph& graph, Focus focus, Time horiz
     series_.arrivals.resize(graph.traffics.size());
     calls_.resize(graph.links.size());
     waiting_.resize(graph.links.size());
+    awaitingConnection_.resize(graph.links.size());
     for (std::size_t link = 0; link < graph.links.size(); ++link)
         if (const std::string& pool = graph.services[focus.service];
-            graph.links[link].caller == pool || graph.links[link].callee == pool)
+            graph.hostOf(graph.links[link].caller) == pool || graph.hostOf(graph.links[link].callee) == pool)
             calls_[link] = &series_.calls[link];
 }
 
@@ -112,13 +113,23 @@ void TimeSeriesBuilder::attemptEnded(const Span& span) {
     }
     if (CallSeries* call = calls_[span.link])
         addCall(span, *call);
-    if (span.service == focus_.service && span.arrived != never)
+    if (span.host == focus_.service && span.arrived != never)
         addStay(span);
 }
 
 void TimeSeriesBuilder::addCall(const Span& span, CallSeries& call) {
-    if (!span.deferred)
+    if (!span.deferred) {
         waiting_[span.link].add(span.awaited(), series_.horizon);
+        awaitingConnection_[span.link].add(span.awaitingConnection(), series_.horizon);
+    }
+    if (span.finish == Finish::WorkTimeout)
+        addToRate(call.workTimeouts, span.finished);
+    else if (span.finish == Finish::Cancelled)
+        addToRate(call.cancellations, span.finished);
+    else if (span.finish == Finish::FoundClosed)
+        addToRate(call.closedConnections, span.finished);
+    else if (isTimeout(span.ending) && span.acquired != never && span.connected() == never)
+        addToRate(call.handshakesCutShort, span.left);
     if (span.left != never)
         call.longestWait = std::max(call.longestWait, span.left - span.sent);
     if (span.hedge || span.retry > 0)
@@ -134,6 +145,10 @@ void TimeSeriesBuilder::noted(const CallNote& remark) {
     if (call && (remark.event == CallEvent::BreakerRefusal || remark.event == CallEvent::BulkheadRefusal))
         addToRate(remark.event == CallEvent::BreakerRefusal ? call->breakerRefusals : call->bulkheadRefusals,
                   remark.from);
+    if (call && remark.isPause() && remark.event != CallEvent::Fallback)
+        waiting_[remark.link].add(remark.when(), series_.horizon);
+    if (call && remark.event == CallEvent::FallbackService)
+        addToRate(call->standIns, remark.from);
 }
 
 void TimeSeriesBuilder::addStay(const Span& span) {
@@ -210,8 +225,10 @@ TimeSeries TimeSeriesBuilder::finish() {
         series_.threadsByTraffic.push_back(overlap.curve());
     series_.leakedThreads = leaked_.curve();
     series_.queued = queued_.curve();
-    for (auto& [link, call] : series_.calls)
+    for (auto& [link, call] : series_.calls) {
         call.waiting = waiting_[link].curve();
+        call.awaitingConnection = awaitingConnection_[link].curve();
+    }
     finishPercentiles();
     if (repeats_) {
         series_.repeatedLink = static_cast<std::size_t>(std::ranges::max_element(attempts_) - attempts_.begin());

@@ -54,6 +54,7 @@ private:
     Overlap queued_;
     std::vector<CallSeries*> calls_; ///< By link. Null unless it is into or out of the pool.
     std::vector<Overlap> waiting_;
+    std::vector<Overlap> awaitingConnection_;
     std::unordered_set<std::uint64_t> cellsWithDots_;
     std::vector<SliceLatencies> latencies_;
     // Of the watched traffic.

@@ -12,7 +12,8 @@ constexpr std::uint16_t mostKeptInQueue = 128;
 /// Fewer for a large graph, since each lane has a count for each frame.
 std::size_t framesFor(const Graph& graph) {
     constexpr std::size_t mostCounts = 8'000'000;
-    return std::bit_floor(std::min<std::size_t>(16'384, mostCounts / (2 * graph.services.size() + graph.links.size())));
+    return std::bit_floor(
+        std::min<std::size_t>(16'384, mostCounts / (2 * graph.services.size() + 2 * graph.links.size())));
 }
 
 } // namespace
@@ -21,7 +22,8 @@ TraceSampler::TraceSampler(const Graph& graph, Time end, std::size_t mostAttempt
     : mostAttempts_(mostAttempts), frames_(framesFor(graph)),
       countSpacing_(static_cast<unsigned>(std::bit_width(static_cast<std::uint64_t>(end) / frames_))),
       keptSpacing_(countSpacing_), threads_(graph.services.size()), queues_(graph.services.size()),
-      calls_(graph.links.size()), lastSpells_(graph.links.size(), never) {}
+      calls_(graph.links.size()), connectionWaits_(graph.links.size()), pauses_(graph.links.size()),
+      lastSpells_(graph.links.size(), never) {}
 
 std::size_t TraceSampler::firstFrameFrom(Time time, unsigned spacing) const {
     const std::uint64_t frame = (static_cast<std::uint64_t>(time) + (std::uint64_t{1} << spacing) - 1) >> spacing;
@@ -58,16 +60,17 @@ bool TraceSampler::admit(Lane& lane, TimeRange stay, std::uint16_t room) const {
 }
 
 bool TraceSampler::admit(const Span& span) {
-    const bool onThread = admit(threads_[span.service], span.onThread(), mostKeptAtWork);
-    const bool inQueue = admit(queues_[span.service], span.inQueue(), mostKeptInQueue);
+    const bool onThread = admit(threads_[span.host], span.onThread(), mostKeptAtWork);
+    const bool inQueue = admit(queues_[span.host], span.inQueue(), mostKeptInQueue);
     return admit(calls_[span.link], span.awaited(), mostKeptAtWork) || onThread || inQueue;
 }
 
 void TraceSampler::attemptEnded(const Span& span) {
     constexpr std::size_t fewestFrames = 8;
-    count(threads_[span.service], span.onThread());
-    count(queues_[span.service], span.inQueue());
+    count(threads_[span.host], span.onThread());
+    count(queues_[span.host], span.inQueue());
     count(calls_[span.link], span.awaited());
+    count(connectionWaits_[span.link], span.awaitingConnection());
     if (!admit(span))
         return;
     trace_.spans.push_back(span);
@@ -75,15 +78,25 @@ void TraceSampler::attemptEnded(const Span& span) {
         dropEveryOtherFrame();
 }
 
+void TraceSampler::noted(const CallNote& remark) {
+    if (remark.isPause() && trace_.notes.size() < mostAttempts_ &&
+        admit(pauses_[remark.link], remark.when(), mostKeptAtWork))
+        trace_.notes.push_back(remark);
+}
+
 void TraceSampler::dropEveryOtherFrame() {
     ++keptSpacing_;
-    for (std::vector<Lane>* lanes : {&threads_, &queues_, &calls_})
+    for (std::vector<Lane>* lanes : {&threads_, &queues_, &calls_, &pauses_})
         for (Lane& lane : *lanes) {
             lane.kept.clear();
             lane.hasRoom.clear();
         }
     trace_.spans.erase(std::ranges::remove_if(trace_.spans, [&](const Span& span) { return !admit(span); }).begin(),
                        trace_.spans.end());
+    const auto isLeftOut = [&](const CallNote& note) {
+        return !admit(pauses_[note.link], note.when(), mostKeptAtWork);
+    };
+    trace_.notes.erase(std::ranges::remove_if(trace_.notes, isLeftOut).begin(), trace_.notes.end());
 }
 
 /// Of a breaker that flaps between two frames, the first spell stands for all.
@@ -98,7 +111,7 @@ void TraceSampler::breakerSpellEnded(const BreakerSpell& spell) {
 }
 
 Trace TraceSampler::takeTrace() {
-    for (std::vector<Lane>* lanes : {&threads_, &queues_, &calls_})
+    for (std::vector<Lane>* lanes : {&threads_, &queues_, &calls_, &connectionWaits_})
         for (Lane& lane : *lanes)
             std::partial_sum(lane.counts.begin(), lane.counts.end(), lane.counts.begin());
     std::ranges::sort(trace_.spans, {}, &Span::id);
@@ -118,6 +131,7 @@ void TraceSampler::correctCounts(Snapshot& snapshot) const {
         snapshot.pools[service].waiting = countIn(queues_[service]);
     }
     std::ranges::transform(calls_, snapshot.inFlight.begin(), countIn);
+    std::ranges::transform(connectionWaits_, snapshot.awaitingConnection.begin(), countIn);
 }
 
 } // namespace lab

@@ -13,6 +13,7 @@ public:
     TraceSampler(const Graph& graph, Time end, std::size_t mostAttempts);
 
     void attemptEnded(const Span& span) override;
+    void noted(const CallNote& remark) override;
     void breakerSpellEnded(const BreakerSpell& spell) override;
     /// Call once, when the run is over and before the questions below.
     Trace takeTrace();
@@ -42,6 +43,8 @@ private:
     std::vector<Lane> threads_;
     std::vector<Lane> queues_;
     std::vector<Lane> calls_;
+    std::vector<Lane> connectionWaits_;
+    std::vector<Lane> pauses_;
     std::vector<Time> lastSpells_; ///< When each link's latest kept breaker spell opened.
     Trace trace_;
 };

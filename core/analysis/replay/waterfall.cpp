@@ -46,7 +46,7 @@ private:
         auto note = trace_.notes.begin();
         const auto addNotesUpTo = [&](Time time) {
             for (; note != trace_.notes.end() && note->from <= time && result_.rows.size() < mostRows; ++note)
-                if (note->parent == parent)
+                if (note->parent == parent && note->event != CallEvent::FallbackService)
                     addNote(*note, depth);
         };
         for (auto span = trace_.spans.upper_bound(parent); span != trace_.spans.end() && result_.rows.size() < mostRows;
@@ -63,8 +63,11 @@ private:
 
     void addNote(const CallNote& note, int depth) {
         result_.rows.push_back({graph_.links[note.link].callee, depth});
-        if (note.event == CallEvent::Backoff || note.event == CallEvent::Fallback)
-            addBar(note.event == CallEvent::Backoff ? Phase::Backoff : Phase::Fallback, note.from, note.until);
+        if (note.isPause())
+            addBar(note.event == CallEvent::Backoff    ? Phase::Backoff
+                   : note.event == CallEvent::Fallback ? Phase::Fallback
+                                                       : Phase::Waiting,
+                   note.from, note.until);
         addFlag(Mark::Note, note.event == CallEvent::Pending ? note.from : note.until, nameOf(note.event));
         if (note.event == CallEvent::Backoff && note.from == note.until)
             result_.rows.pop_back();
@@ -72,8 +75,10 @@ private:
 
     void addSpan(const Span& span, int depth) {
         std::string label = graph_.services[span.service];
-        if (!callerOnly_ && span.arrived != never && (span.replica > 0 || system_.services.at(label).replicas > 1))
+        if (!callerOnly_ && span.arrived != never && (span.replica > 0 || system_.host(label).replicas > 1))
             label += fmt::format(" #{}", span.replica + 1);
+        if (span.standsIn)
+            label += ", fallback";
         if (span.retry > 0)
             label += fmt::format(", retry {}", span.retry);
         if (span.hedge || span.deferred)
@@ -85,11 +90,14 @@ private:
             addBar(Phase::Waiting, span.sent, span.left);
             return;
         }
-        addBar(Phase::Handshake, span.sent, std::min(span.arrived, span.left));
+        addBar(Phase::Acquire, span.sent, std::min(span.acquired, span.left));
+        addBar(span.reused ? Phase::Resending : Phase::Handshake, span.acquired, std::min(span.arrived, span.left));
         addBar(Phase::Queue, span.arrived, std::min(span.started, span.finished), span.left);
         addBar(Phase::Work, span.started, std::min(span.workEnded, span.finished), span.left);
         addBar(Phase::Waiting, span.workEnded, span.finished, span.left);
         addFlag(Mark::Commit, span.committed, "committed");
+        if (span.ending == Ending::ConnectionReset)
+            addFlag(Mark::Failure, span.left, nameOf(span.ending));
         if (span.finish > Finish::CallFailed)
             addFlag(Mark::Failure, span.finished, nameOf(span.finish));
         else if (span.wasHitBy(IncidentKind::LostReply) && succeeded(span.outcome))

@@ -7,7 +7,7 @@ namespace lab {
 
 /// Times are from the request's arrival.
 struct Waterfall {
-    enum class Phase : std::uint8_t { Handshake, Queue, Work, Waiting, Backoff, Fallback };
+    enum class Phase : std::uint8_t { Handshake, Queue, Work, Waiting, Backoff, Fallback, Acquire, Resending };
     enum class Mark : std::uint8_t { Timer, Commit, Failure, Note };
 
     struct Bar {

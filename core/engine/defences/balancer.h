@@ -1,32 +1,22 @@
 #pragma once
 
-#include "core/engine/defences/least_loads.h"
-#include "core/engine/random.h"
-#include "core/scenario/system.h"
+#include "core/engine/kernel/least_loads.h"
+#include "core/engine/plans.h"
 
-namespace lab {
+#include <span>
 
-/// Picks the replica for an attempt.
-class Balancer {
-public:
-    /// `loadOf(replica)` is how many requests it has running or queued.
-    template <class LoadOf>
-    std::size_t pick(const Service& service, Luck luck, LoadOf loadOf) {
-        const auto replicas = static_cast<std::size_t>(service.replicas);
-        if (service.balance == Balance::Random)
-            return luck.below(replicas);
-        const std::size_t first = turn_++ % replicas;
-        if (service.balance == Balance::RoundRobin)
-            return first;
-        // Starting the search at the next in turn shares ties out evenly.
-        return loads_.find(replicas, first, loadOf);
-    }
+namespace lab::engine {
 
-    void loadFell(std::size_t replica, std::int64_t load) { loads_.update(replica, load); }
+/// What a service remembers in order to share attempts among its replicas.
+struct Balancer {
+    std::size_t turn = 0;
+    LeastLoads loads;
 
-private:
-    std::size_t turn_ = 0;
-    LeastLoads loads_;
+    void loadFell(std::size_t replica, std::int64_t load) { loads.update(replica, load); }
 };
 
-} // namespace lab
+/// For the attempt with this key.
+std::size_t pickReplica(const ServiceState& callee, Key key);
+std::size_t pickReplicaAmong(const ServiceState& callee, Key key, std::span<const std::size_t> replicas);
+
+} // namespace lab::engine

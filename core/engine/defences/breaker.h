@@ -1,79 +1,129 @@
 #pragma once
 
-#include "core/scenario/system.h"
+#include "core/engine/rules.h"
 
-#include <deque>
+#include <boost/container/deque.hpp>
 
-namespace lab {
+namespace lab::engine {
 
-/// Stops calling a dependency that keeps failing, and later sends probes to see whether it is back.
-class Breaker {
+/// Stops calling a dependency that keeps failing, and later sends probes to see whether it is back. With a circuit
+/// for each replica, it takes only the failing ones out of rotation. Each attempt meets it as it is set at that time.
+class Breaker : public Defence {
 public:
-    enum class Turn : std::uint8_t { None, Opened, Closed };
+    using Defence::Defence;
+    static bool isOn(const CallPolicy& policy) { return policy.hasBreaker(); }
 
-    /// Names the present state. An attempt keeps it, since a result counts only in the state that admitted it.
-    std::uint32_t ticket() const { return ticket_; }
-
-    bool admit(const CallPolicy& policy, Time now) {
-        if (state_ == State::Open && now >= probeFrom_)
-            enter(State::Probing);
-        // If fewer probes are wanted than have already ended, it takes one more to bring a verdict.
-        if (state_ == State::Probing && (probesSent_ < policy.breakerProbes || probesSent_ == std::ssize(results_))) {
-            ++probesSent_;
-            return true;
+    void called(Call& call, Try& next) override {
+        if (!isOn(policy())) {
+            passIn(call, next);
+            return;
         }
-        return state_ == State::Closed;
+        std::vector<std::size_t> admitting;
+        const auto replicas = static_cast<std::size_t>(link.callee->plan->settings.replicas);
+        for (std::size_t replica = 0; tripped_ > 0 && replica < (perReplica_ ? replicas : 1); ++replica)
+            if (wouldAdmit(circuitOf(replica)))
+                admitting.push_back(replica);
+        if (tripped_ > 0 && admitting.empty()) {
+            refuse(call, CallEvent::BreakerRefusal, Outcome::Rejected);
+            return;
+        }
+        if (tripped_ > 0)
+            next.pickReplica = [this, &admitting](Key key) {
+                const std::size_t replica =
+                    perReplica_ ? pickReplicaAmong(*link.callee, key, admitting) : pickReplica(*link.callee, key);
+                ++circuitOf(replica).admitted;
+                return replica;
+            };
+        passIn(call, next);
     }
 
-    /// An attempt that was admitted will give no result.
-    void abandon(std::uint32_t ticket) {
-        if (ticket == ticket_ && state_ == State::Probing)
-            --probesSent_;
+    void answered(Call& call, Answer answer) override {
+        if (answer.attempt && counts(*answer.attempt))
+            judge(answer.attempt->pool->replica, !succeeded(answer.outcome));
+        passOut(call, answer);
     }
 
-    Turn record(std::uint32_t ticket, bool failed, const CallPolicy& policy, Time now) {
-        if (ticket != ticket_)
-            return Turn::None;
-        const auto needed =
-            static_cast<std::size_t>(state_ == State::Probing ? policy.breakerProbes : policy.breakerWindow);
-        results_.push_back(failed);
-        failures_ += failed ? 1 : 0;
-        while (results_.size() > needed) {
-            failures_ -= results_.front() ? 1 : 0;
-            results_.pop_front();
-        }
-        if (results_.size() < needed)
-            return Turn::None;
-        if (failures_ / static_cast<double>(needed) >= policy.breakerThreshold) {
-            enter(State::Open);
-            probeFrom_ = now + policy.breakerOpenFor;
-            return Turn::Opened;
-        }
-        if (state_ == State::Closed)
-            return Turn::None;
-        enter(State::Closed);
-        return Turn::Closed;
+    /// It will give no result, so it returns its probe.
+    void attemptAbandoned(const Attempt& attempt) override {
+        if (counts(attempt))
+            --circuitOf(attempt.pool->replica).admitted;
     }
 
-    void reset() { enter(State::Closed); }
+    /// One that is only retuned keeps its state.
+    void settingsChanged() override {
+        if (wasOn_ == isOn(policy()) && perReplica_ == policy().breakerPerReplica)
+            return;
+        for (std::size_t replica = 0; replica < circuits_.size(); ++replica)
+            enter(replica, State::Closed);
+        circuits_.clear();
+        onSince_ = sim.turns;
+        wasOn_ = isOn(policy());
+        perReplica_ = policy().breakerPerReplica;
+    }
 
 private:
-    enum class State : std::uint8_t { Closed, Open, Probing };
+    /// An open circuit admits probes once its time is up.
+    enum class State : std::uint8_t { Closed, Open };
 
-    void enter(State state) {
-        state_ = state;
-        ++ticket_;
-        results_.clear();
-        failures_ = 0;
-        probesSent_ = 0;
+    struct Circuit {
+        State state = State::Closed;
+        std::uint32_t since = 0; ///< The last turn before this state.
+        Time probesFrom = 0;
+        std::int64_t admitted = 0; ///< Counts probes, while it is open.
+        boost::container::deque<bool> results{};
+        int failures = 0;
+    };
+
+    const CallPolicy& policy() const { return link.plan->policy; }
+
+    Circuit& circuitOf(std::size_t replica) {
+        const std::size_t index = perReplica_ ? replica : 0;
+        if (index >= circuits_.size())
+            circuits_.resize(index + 1, {.since = onSince_});
+        return circuits_[index];
     }
 
-    State state_ = State::Closed;
-    std::uint32_t ticket_ = 0;
-    std::deque<bool> results_;
-    int failures_ = 0;
-    std::int64_t probesSent_ = 0;
-    Time probeFrom_ = 0;
+    /// If fewer probes are wanted than have already ended, it takes one more to bring a verdict.
+    bool wouldAdmit(const Circuit& circuit) const {
+        return circuit.state == State::Closed ||
+               (sim.now >= circuit.probesFrom &&
+                (circuit.admitted < policy().breakerProbes || circuit.admitted == std::ssize(circuit.results)));
+    }
+
+    /// A result counts only in the state that admitted it.
+    bool counts(const Attempt& attempt) { return wasOn_ && attempt.turn > circuitOf(attempt.pool->replica).since; }
+
+    void judge(std::size_t replica, bool failed) {
+        Circuit& circuit = circuitOf(replica);
+        const auto needed =
+            static_cast<std::size_t>(circuit.state == State::Open ? policy().breakerProbes : policy().breakerWindow);
+        circuit.results.push_back(failed);
+        circuit.failures += failed ? 1 : 0;
+        while (circuit.results.size() > needed) {
+            circuit.failures -= circuit.results.front() ? 1 : 0;
+            circuit.results.pop_front();
+        }
+        if (circuit.results.size() < needed)
+            return;
+        if (circuit.failures / static_cast<double>(needed) >= policy().breakerThreshold)
+            enter(replica, State::Open);
+        else if (circuit.state == State::Open)
+            enter(replica, State::Closed);
+    }
+
+    void enter(std::size_t replica, State state) {
+        Circuit& circuit = circuitOf(replica);
+        tripped_ += (state == State::Open ? 1 : 0) - (circuit.state == State::Open ? 1 : 0);
+        circuit = {state, sim.turns, sim.now + policy().breakerOpenFor};
+        sim.recorder.breakerTurned(link, perReplica_ ? std::optional(replica) : std::nullopt, state == State::Open,
+                                   sim.now);
+    }
+
+    std::vector<Circuit> circuits_;
+    int tripped_ = 0; ///< How many of them are open.
+    std::uint32_t onSince_ = 0;
+    bool wasOn_ = false;
+    bool perReplica_ = false;
 };
 
-} // namespace lab
+} // namespace lab::engine

@@ -1,18 +1,21 @@
 #pragma once
 
-#include "core/scenario/system.h"
+#include "core/engine/rules.h"
 
-namespace lab {
+namespace lab::engine {
 
-/// Caps how many of the caller's threads one dependency can hold.
-class Bulkhead {
+/// Caps how many of the caller's threads one dependency can hold. A new cap counts the attempts that are already out.
+class Bulkhead : public Defence {
 public:
-    bool hasRoom(const CallPolicy& policy) const { return inFlight_ < policy.bulkhead; }
-    void enter() { ++inFlight_; }
-    void leave() { --inFlight_; }
+    using Defence::Defence;
+    static bool isOn(const CallPolicy& policy) { return policy.bulkhead != unlimited; }
 
-private:
-    std::int64_t inFlight_ = 0;
+    void called(Call& call, Try& next) override {
+        if (link.attemptsInFlight < link.plan->policy.bulkhead)
+            passIn(call, next);
+        else
+            refuse(call, CallEvent::BulkheadRefusal, Outcome::Rejected);
+    }
 };
 
-} // namespace lab
+} // namespace lab::engine

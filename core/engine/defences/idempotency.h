@@ -1,35 +1,18 @@
 #pragma once
 
-#include <boost/dynamic_bitset.hpp>
-#include <cstdint>
+#include "core/engine/defences/defence.h"
 
-namespace lab {
+#include <boost/container/flat_set.hpp>
+#include <boost/container/small_vector.hpp>
+
+namespace lab::engine {
 
 /// The services where one user request has committed. An idempotency key is the callee's way to look this up.
-class Commits {
-public:
-    enum class Result : std::uint8_t { First, Duplicate, Skipped };
+class Commits : public boost::container::small_flat_set<std::uint16_t, 4> {};
 
-    Result commit(std::size_t service, bool hasKey) {
-        if (service >= services_.size())
-            services_.resize(service + 1);
-        if (!services_.test_set(service))
-            return Result::First;
-        return hasKey ? Result::Skipped : Result::Duplicate;
-    }
+/// The request has succeeded at a service that writes.
+void commit(Simulation& sim, const Attempt& request);
+/// Nothing more can commit for this user request.
+void closeCommits(Simulation& sim, UserRequest& user);
 
-    bool any() const { return !services_.empty(); }
-
-    /// Hands over each service, and forgets them all.
-    template <class Visit>
-    void drain(Visit visit) {
-        for (std::size_t at = services_.find_first(); at < services_.size(); at = services_.find_next(at))
-            visit(at);
-        services_.clear();
-    }
-
-private:
-    boost::dynamic_bitset<> services_;
-};
-
-} // namespace lab
+} // namespace lab::engine

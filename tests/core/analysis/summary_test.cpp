@@ -71,8 +71,9 @@ private slots:
                 for (const Summary::Row& row : *rows) {
                     // A service's own name may have an underscore.
                     std::string all = row.label + row.before.words + row.after.words;
-                    for (const auto& [name, service] : scenario.system.services)
-                        all = replaced(all, name, "");
+                    for (auto service = scenario.system.services.rbegin(); service != scenario.system.services.rend();
+                         ++service)
+                        all = replaced(all, service->first, "");
                     QVERIFY2(all.find('_') == std::string::npos, all.c_str());
                     QVERIFY2(seen.insert(row.label).second || row.label == "Incident", row.label.c_str());
                 }

@@ -1,4 +1,4 @@
-#include "core/engine/defences/least_loads.h"
+#include "core/engine/kernel/least_loads.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/suite.h"
 

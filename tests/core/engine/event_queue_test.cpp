@@ -1,4 +1,5 @@
-#include "core/engine/state.h"
+#include "core/engine/kernel/event_queue.h"
+#include "core/engine/places.h"
 #include "tests/support/suite.h"
 
 #include <random>

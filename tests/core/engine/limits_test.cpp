@@ -1,6 +1,6 @@
 #include "core/analysis/healthy_day.h"
 #include "core/analysis/sweep.h"
-#include "core/engine/workload.h"
+#include "core/engine/limits/workload.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/suite.h"
 

@@ -1,5 +1,7 @@
 #include "core/analysis/worst_case.h"
 #include "core/scenario/edits.h"
+#include "core/scenario/path.h"
+#include "core/scenario/structure_edits.h"
 #include "tests/support/random_scenario.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/suite.h"
@@ -69,7 +71,7 @@ private slots:
             std::map<std::size_t, std::vector<std::pair<Time, Time>>> inFlight;
             for (const Span& span : worlds.afterRun.trace.spans) {
                 if (span.started != never)
-                    held[{span.service, span.replica}].emplace_back(span.started, span.released);
+                    held[{span.host, span.replica}].emplace_back(span.started, span.released);
                 inFlight[span.link].emplace_back(span.sent, span.left);
             }
             for (const auto& [pool, intervals] : held)
@@ -77,6 +79,89 @@ private slots:
             for (const auto& [link, intervals] : inFlight)
                 RC_ASSERT(mostAtOnce(intervals) <= after.policy(worlds.graph.links[link]).bulkhead);
         });
+    }
+
+    void connectionsInUseNeverExceedThePool() {
+        int waits = 0;
+        forRandomRuns({.changes = false}, [&](const Worlds& worlds, const System& after) {
+            const auto& spans = worlds.afterRun.trace.spans;
+            std::map<std::tuple<Link, int, int>, std::vector<std::pair<Time, Time>>> inUse;
+            for (const Span& span : spans) {
+                const int callerReplica =
+                    span.parent == untraced ? 0 : spans[static_cast<std::size_t>(span.parent)].replica;
+                waits += span.acquired > span.sent ? 1 : 0;
+                if (span.acquired != never)
+                    inUse[{after.hostsOf(worlds.graph.links[span.link]), callerReplica, span.replica}].emplace_back(
+                        span.acquired, span.left);
+            }
+            for (const auto& [pool, intervals] : inUse)
+                RC_ASSERT(mostAtOnce(intervals) <= after.policy(std::get<Link>(pool)).connections);
+        });
+        QVERIFY(waits > 1000);
+    }
+
+    void aServiceThatCancelsWastesNothing() {
+        std::int64_t cancelled = 0;
+        QVERIFY(holdsFor(250, [&] {
+            ScenarioFile file = randomScenario();
+            for (const std::string& name : namesIn(file.scenario.system.services))
+                file = withSettingFrom(file, 0, addressOf(&Service::cancels, file.scenario.system.hostOf(name)), true);
+            const Worlds worlds(file);
+            for (const ServiceTally& service : worlds.afterRun.services) {
+                RC_ASSERT(service.wastedTime == 0);
+                cancelled += service.cancelled;
+            }
+            for (const Span& span : worlds.afterRun.trace.spans)
+                RC_ASSERT(span.committed == never || span.committed <= span.left);
+        }));
+        QVERIFY(cancelled > 1000);
+    }
+
+    void aPartAloneOnItsHostBehavesAsAPlainService() {
+        QVERIFY(holdsFor(250, [] {
+            const Scenario plain = randomScenario({false, false}).scenario;
+            const std::string name = plain.system.hostOf(oneOf(plain.system.services).first);
+            RC_PRE(Graph(plain).hostsOfParts.empty());
+            Scenario split = plain;
+            System& system = split.system;
+            // It sorts last, so the others keep their numbers.
+            system.services["zone"] = {};
+            for (const Setting& setting : settings())
+                if (setting.section() == Section::Service && !setting.has(Trait::OfPart)) {
+                    assign(system, {&setting, "zone"}, valueAt(system, {&setting, name}));
+                    assign(system, {&setting, name}, defaultOf(setting));
+                }
+            system.services.at(name).partOf = "zone";
+            for (const auto& [link, policy] : plain.system.calls)
+                for (const Setting& setting : settings())
+                    if (setting.has(Trait::BetweenHosts))
+                        assign(system, callAddress(system, link, setting),
+                               valueAt(plain.system, {&setting, link.caller, link.callee}));
+            const Graph graph(plain);
+            const Run whole = simulate({plain.system}, graph);
+            const Run parted = simulate({system}, Graph(split));
+            for (const Probe& probe : probesOf(plain, graph, true)) {
+                const bool isHosts = probe.subject == name && probe.metric->isAboutThreads();
+                RC_ASSERT(probe.read(whole) ==
+                          probe.metric->read(parted, isHosts ? graph.services.size() : probe.index));
+            }
+        }));
+    }
+
+    void breakersThatNeverOpenChangeNothing() {
+        QVERIFY(holdsFor(100, [] {
+            ScenarioFile file = randomScenario({false, false});
+            for (const Link& link : Graph(file.scenario).links)
+                if (file.scenario.system.policy(link).hasBreaker())
+                    file =
+                        withDesign(withDesign(file, addressOf(link, &CallPolicy::breakerWindow), std::int64_t{100'000}),
+                                   addressOf(link, &CallPolicy::breakerPerReplica), false);
+            for (const Link& link : Graph(file.scenario).links)
+                if (file.scenario.system.policy(link).hasBreaker())
+                    file = withSetting(file, addressOf(link, &CallPolicy::breakerPerReplica), true);
+            const Worlds worlds(file);
+            RC_ASSERT(sameFigures(worlds, worlds.beforeRun, worlds.afterRun));
+        }));
     }
 
     void withNothingSetAfterEqualsBefore() {
@@ -105,8 +190,7 @@ private slots:
     void underEnforceNoReplyIsLate() {
         forRandomRuns({.changes = false}, [](const Worlds& worlds, const System& after) {
             for (const Span& span : worlds.afterRun.trace.spans)
-                if (after.services.at(worlds.graph.services[span.service]).budget == Budget::Enforce &&
-                    span.arrived != never)
+                if (after.host(worlds.graph.services[span.service]).budget == Budget::Enforce && span.arrived != never)
                     RC_ASSERT(span.finished <= std::max(span.deadline, span.arrived));
         });
     }
@@ -119,7 +203,7 @@ private slots:
                 const Time bound = budgetOf(after, worlds.graph.traffics[traffic], nullptr).bound;
                 bounded += bound == never ? 0 : 1;
                 for (const Span& span : trace.spans)
-                    if (span.parent == untraced && span.arrived != never && span.traffic == traffic)
+                    if (span.parent == untraced && !span.standsIn && span.arrived != never && span.traffic == traffic)
                         RC_ASSERT(span.finished <= plus(span.arrived, bound));
             }
         });
