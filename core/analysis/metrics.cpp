@@ -134,6 +134,7 @@ constexpr std::array metricTable = std::to_array<Metric>({
     {Subject::Call, "breaker_opens", "", OnRequest, Neither, ofCall<&LinkTally::breakerOpenings>, "Times that the breaker opened."},
     {Subject::Call, "fallbacks", "", OnRequest, Neither, counted<CallEvent::Fallback, CallEvent::FallbackService, CallEvent::StaleHit>, "Failures that a fallback, a fallback service or a stale entry stood in for."},
     {Subject::Call, "cache_hits", "", OnRequest, Neither, counted<CallEvent::CacheHit>, "Calls that a fresh entry answered."},
+    {Subject::Call, "coalesced", "", OnRequest, Neither, counted<CallEvent::SharedFetch>, "Misses that waited for another request's fetch."},
     {Subject::Call, "pending", "", OnRequest, Neither, counted<CallEvent::Pending>, "Timeouts recorded as pending."},
     {Subject::Call, "found_done", "", OnRequest, Neither, counted<CallEvent::FoundDone>, "Pending calls that the look-up found had succeeded."},
 });

@@ -215,6 +215,8 @@ std::vector<Setting> buildTable() {
          "An expired entry stands in for a failure, degraded.", {AfterTrouble}},
         {"cache.errors_for", field<&CallPolicy::cacheErrorsFor>(), orNone(longTime), defence, "cache errors for",
          "How long a failure is remembered and repeated without calling.", {AfterTrouble}},
+        {"cache.coalesce", field<&CallPolicy::cacheCoalesce>(), onOff, defence, "coalesce misses",
+         "A miss on a key that is already being fetched waits for that fetch, and shares its outcome."},
 
         {"kind", field<&Incident::kind>(),
          oneOf({"slow", "hang", "unreachable", "refused", "errors", "trickle", "lost_reply", "leak", "surge", "flush"}),

@@ -111,6 +111,7 @@ struct CallPolicy {
     Time cacheTtl = minute;
     bool cacheServeStale = false;
     Time cacheErrorsFor = never;
+    bool cacheCoalesce = false;
 
     /// What ends an attempt when the callee goes silent.
     Time limit() const { return readTimeout < totalTimeout ? readTimeout : totalTimeout; }

@@ -153,6 +153,41 @@ call.api.mail.deferred = true)"));
         QCOMPARE(all.after("api>db", "attempts"), 3 * (4 + 2));
     }
 
+    void missesOnOneKeyShareOneFetchAndItsRetries() {
+        const auto stampede = [](const std::string& more) {
+            return Worlds(twoTiers("call.api.db.cache = { keys = 1, ttl = \"5s\" }\n" + more,
+                                   {"duration=1s", "traffic.users.every=100ms", "service.db.latency=2s",
+                                    "call.api.db.cache.coalesce=true"}));
+        };
+        const Worlds plain = stampede("");
+        QCOMPARE(plain.before("api>db", "attempts"), 10);
+        QCOMPARE(plain.after("api>db", "attempts"), 1);
+        QCOMPARE(plain.after("api>db", "coalesced"), 9);
+        QCOMPARE(plain.after("users", "p50"), 1500);
+
+        const Worlds failing = stampede("service.db.error_rate = 1\ncall.api.db.retries = 1");
+        QCOMPARE(failing.after("api>db", "attempts"), 2);
+        QCOMPARE(failing.after("users", "failed"), 10);
+
+        // Each request is cancelled before its fetch is done, and the next one starts another.
+        const Worlds abandoned = stampede("service.api.cancels = true\ncall.users.api.total_timeout = \"1500ms\"");
+        QCOMPARE(abandoned.after("api>db", "attempts"), 10);
+        QCOMPARE(abandoned.after("users", "timeout"), 10);
+    }
+
+    void aWaitForAFetchEndsOnlyAtItsOwnEnforcedLimit() {
+        const Worlds worlds(scenarioOf(R"(duration = "1s"
+traffic.patient = { to = "api", every = "1s" }
+traffic.hurried = { to = "api", every = "1s", start = "100ms", deadline = "500ms" }
+service.api = { calls = ["db"], reserve = "100ms", budget = "clip_read" }
+service.db.latency = "2s"
+call.api.db = { fallback = "10ms", cache = { keys = 1, coalesce = true } }
+after.service.api.budget = "enforce")"));
+        QCOMPARE(worlds.before("hurried", "timeout"), 1);
+        QCOMPARE(worlds.after("hurried", "max"), 410);
+        QCOMPARE(worlds.after("patient", "served"), 1);
+    }
+
     void aSettingInTheWrongPlaceSaysWhereItBelongs_data() {
         QTest::addColumn<QString>("text");
         QTest::addColumn<QString>("message");
