@@ -117,6 +117,10 @@ void pace(Simulation& sim, TrafficState& traffic) {
     }
 }
 
+void deliverBetweenRequests(Simulation& sim) {
+    deliverAnswers(sim);
+}
+
 void sendUserRequests(Simulation& sim, Source& source) {
     TrafficState& traffic = *source.traffic;
     const Traffic& settings = *traffic.settings;
@@ -134,7 +138,8 @@ void sendUserRequests(Simulation& sim, Source& source) {
         const Caller client{&user, &user, plus(sim.now, settings.deadline), 0, 0, Budget::Enforce};
         makeCall(sim, client, traffic.entry, user.key);
         // Each request of a batch meets the system as the one before it left it.
-        deliverAnswers(sim);
+        if (left > 1)
+            deliverBetweenRequests(sim);
     }
 }
 

@@ -4,9 +4,9 @@
 
 namespace lab::engine {
 
-void send(Simulation& sim, Attempt& attempt, std::size_t replica) {
+void send(Simulation& sim, Attempt& attempt, ThreadPool& replica) {
     const LinkState& link = *attempt.link;
-    attempt.pool = link.callee->host->pools[replica];
+    attempt.pool = &replica;
     sim.recorder.attemptSent(attempt);
     if (link.connections)
         link.connections->acquire(attempt);
@@ -16,7 +16,7 @@ void send(Simulation& sim, Attempt& attempt, std::size_t replica) {
 
 void openConnection(Simulation& sim, Attempt& attempt) {
     attempt.acquired = sim.now;
-    Recorder::handshakeBegun(attempt);
+
     sendHandshake(sim, attempt);
 }
 

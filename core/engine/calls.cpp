@@ -32,7 +32,7 @@ Call& newCall(Simulation& sim, const Caller& caller, const RouteStep& step, Key 
     return call;
 }
 
-void makeDefendedCall(Simulation& sim, Caller caller, const RouteStep& step, Key callerKey) {
+void makeDefendedCall(Simulation& sim, const Caller& caller, const RouteStep& step, Key callerKey) {
     step.link->defences.start(newCall(sim, caller, step, callerKey));
 }
 
@@ -44,11 +44,11 @@ void makeCall(Simulation& sim, const Caller& caller, const RouteStep& step, Key 
     if (plan.policy.share < 1 && Luck(key, Purpose::Skip).uniform() >= plan.policy.share)
         return;
     if (plan.isDefended || caller.limit <= sim.now) {
-        makeDefendedCall(sim, caller, step, callerKey);
+        makeDefendedCall(sim, caller.fieldByField(), step, callerKey);
         return;
     }
     Attempt& attempt = newAttempt(sim, caller, link, plan, key);
-    Recorder::callMade(attempt);
+
     send(sim, attempt, pickReplica(*link.callee, key));
 }
 

@@ -11,7 +11,8 @@ void setAlarm(Simulation& sim, Attempt& attempt) {
         sim.alarms.set(attempt, alarm);
         return;
     }
-    sim.alarms.cancel(attempt);
+    if (attempt.alarm != never)
+        sim.alarms.cancel(attempt);
     if (attempt.stage == Attempt::Stage::Over && attempt.wait == Attempt::Wait::Gone)
         release(sim, attempt);
 }
@@ -58,7 +59,6 @@ void ring(Simulation& sim, Actor& actor) {
     } else {
         ringOther(sim, attempt);
     }
-    deliverAnswers(sim);
 }
 
 /// The start, and the times at which a setting changes or an incident begins or ends, each with its changes.
@@ -88,6 +88,7 @@ void ringUntil(Simulation& sim, Time end) {
             ring(sim, static_cast<Actor&>(alarm));
         else
             sendUserRequests(sim, static_cast<Source&>(arrival));
+        deliverAnswers(sim);
     }
     if (sim.now > start)
         sim.recorder.eventsRanUntil(sim.now);

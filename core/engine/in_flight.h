@@ -62,12 +62,15 @@ struct UserRequest : Actor {
 
 /// Who makes a call, and under what limit.
 struct Caller {
-    Actor* waiter = nullptr; ///< Who gets the answer. Null once nobody waits for it.
-    UserRequest* user = nullptr;
-    Time limit = never;
-    std::uint32_t depth = 0; ///< 0 for the client.
-    std::uint16_t replica = 0;
-    Budget budget = Budget::Ignore;
+    Actor* waiter; ///< Who gets the answer. Null once nobody waits for it.
+    UserRequest* user;
+    Time limit;
+    std::uint32_t depth; ///< 0 for the client.
+    std::uint16_t replica;
+    Budget budget;
+
+    /// A copy of the whole goes through memory, and stalls on the fields that were just written there.
+    Caller fieldByField() const { return {waiter, user, limit, depth, replica, budget}; }
 };
 
 /// Lets an object stand in one list of this name, which does not own it.
@@ -84,7 +87,7 @@ struct Waiters;
 /// What a caller waits for: a call, or the lone attempt of a call that has no defence but timeouts.
 struct Awaited : Actor, Hook<Siblings> {
     Awaited(Kind kindOfActor, const Caller& from, LinkState& over, const CallPlan& settings, std::uint32_t count)
-        : Actor(kindOfActor), caller(from), link(&over), plan(&settings), turn(count) {}
+        : Actor(kindOfActor), caller(from.fieldByField()), link(&over), plan(&settings), turn(count) {}
 
     Caller caller;
     LinkState* link;
@@ -161,9 +164,10 @@ struct Attempt : Awaited, Hook<Waiters> {
     Call* call = nullptr;
     ConnectionPool* connection = nullptr; ///< The pool that it waits in, or whose connection it holds.
     Span* span = nullptr;                 ///< Only if it is traced.
-    std::uint32_t turnOnConnection = 0;   ///< When it got its kept connection.
-    std::uint32_t turnOnThread = 0;       ///< When it got its thread, if that set a timer.
     Wait wait = Wait::Waiting;
+    std::uint32_t turnOnConnection = 0; ///< When it got its kept connection.
+    std::uint32_t turnOnThread = 0;     ///< When it got its thread, if that set a timer.
+
     Ending timer = Ending::StillWaiting; ///< Which of the caller's timers rings at timerAt.
     bool counted = false;
     bool touched = false;        ///< An incident hit it, or a call below it.

@@ -5,6 +5,7 @@
 #include "core/engine/defences/rate_limit.h"
 #include "core/engine/record/run.h"
 
+#include <boost/container/small_vector.hpp>
 #include <deque>
 
 // What stays put in a run: its traffics, its services, and the links between them.
@@ -40,10 +41,11 @@ struct ThreadPool {
 
 struct ServiceState {
     const ServicePlan* plan = nullptr;
-    ServiceState* host = nullptr;               ///< Itself, unless it is a part.
-    std::vector<ThreadPool*> pools;             ///< By replica. A part has none.
-    std::vector<const RouteStep*> routes;       ///< By traffic.
-    std::vector<const IncidentPlan*> incidents; ///< Those that are on now, its host's among them.
+    ServiceState* host = nullptr;                               ///< Itself, unless it is a part.
+    ThreadPool* onlyPool = nullptr;                             ///< Its host's, while that has one replica.
+    std::vector<const IncidentPlan*> incidents;                 ///< Those that are on now, its host's among them.
+    boost::container::small_vector<const RouteStep*, 8> routes; ///< By traffic.
+    std::vector<ThreadPool*> pools;                             ///< By replica. A part has none.
     Balancer balancer;
     ServiceTally tally;
     RateLimit rateLimit;

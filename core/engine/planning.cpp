@@ -17,6 +17,7 @@ void planOne(Simulation& sim, ServiceState& service) {
     const Service settings = sim.system.withHost(sim.graph.services[service.index]);
     service.plan =
         &sim.servicePlans.emplace_back(ServicePlan{settings, Sampler(settings.latency), Sampler(settings.connect)});
+    service.onlyPool = settings.replicas == 1 ? service.host->pools.front() : nullptr;
 }
 
 } // namespace
@@ -60,12 +61,13 @@ void planService(Simulation& sim, ServiceState& service) {
     // Time spent full is weighted by the number of replicas, so the spell so far is closed under the old number.
     for (ThreadPool* pool : service.pools)
         sim.recorder.fullSpellEnded(*pool, sim.now);
+    while (service.host == &service &&
+           std::cmp_less(service.pools.size(), sim.system.services.at(sim.graph.services[service.index]).replicas))
+        service.pools.push_back(
+            &sim.threadPools.emplace_back(ThreadPool{&service, static_cast<std::uint16_t>(service.pools.size())}));
     planOne(sim, service);
     for (ServiceState* part : service.parts)
         planOne(sim, *part);
-    while (service.host == &service && std::cmp_less(service.pools.size(), service.plan->settings.replicas))
-        service.pools.push_back(
-            &sim.threadPools.emplace_back(ThreadPool{&service, static_cast<std::uint16_t>(service.pools.size())}));
     for (ThreadPool* pool : service.pools)
         noteFullness(sim, *pool);
 }

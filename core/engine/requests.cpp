@@ -55,8 +55,9 @@ void succeed(Simulation& sim, Attempt& request) {
         finish(sim, request, request.success(), Finish::Done);
 }
 
-/// Starts the route's next step, or succeeds if there is none. A skipped or deferred call leaves nothing to wait for.
-void makeNextCalls(Simulation& sim, Attempt& request) {
+/// Starts the route's next step and returns true, or succeeds if there is none. A skipped or deferred call leaves
+/// nothing to wait for.
+bool makeNextCalls(Simulation& sim, Attempt& request) {
     const Service& settings = request.callee->settings;
     for (const RouteStep* step = request.nextCall; step->link; ++step) {
         const bool limited = settings.budget != Budget::Ignore && request.deadline != never;
@@ -69,11 +70,11 @@ void makeNextCalls(Simulation& sim, Attempt& request) {
         makeCall(sim, caller, *step, request.key);
         if (!step->nextIsParallel && !request.calls.empty()) {
             request.nextCall = step + 1;
-            setAlarm(sim, request);
-            return;
+            return true;
         }
     }
     succeed(sim, request);
+    return false;
 }
 
 } // namespace
@@ -85,8 +86,8 @@ void endWork(Simulation& sim, Attempt& request) {
     if (request.wasHitBy(IncidentKind::Errors) ||
         (errorRate > 0 && Luck(request.key, Purpose::Error).uniform() < errorRate))
         cutShort(sim, request, Outcome::Failed, Finish::Error);
-    else
-        makeNextCalls(sim, request);
+    else if (makeNextCalls(sim, request))
+        setAlarm(sim, request);
 }
 
 /// The first failure ends the request, and keeps its cause.

@@ -20,7 +20,7 @@ Call& newCall(Simulation& sim, const Caller& caller, const RouteStep& step, Key 
 void sendAttempt(Simulation& sim, Call& call, const Try& next);
 
 // attempts.cpp: an attempt gets a connection and reaches the callee, under the caller's timers.
-void send(Simulation& sim, Attempt& attempt, std::size_t replica);
+void send(Simulation& sim, Attempt& attempt, ThreadPool& replica);
 void openConnection(Simulation& sim, Attempt& attempt);
 void sendHandshake(Simulation& sim, Attempt& attempt);
 void sendOnKeptConnection(Simulation& sim, Attempt& attempt);

@@ -11,7 +11,7 @@ Time enforcedDeadlineOf(const Attempt& request) {
 void takeThread(Simulation& sim, Attempt& request) {
     ThreadPool& pool = *request.pool;
     request.expiryAt = enforcedDeadlineOf(request);
-    if (++pool.busy >= pool.host->plan->settings.threads)
+    if (++pool.busy >= request.link->callee->plan->settings.threads)
         noteFullness(sim, pool);
     startWork(sim, request);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -23,7 +24,8 @@ inline constexpr std::int64_t unlimited = never;
 
 /// Adds two times that are not negative; anything plus never is never.
 constexpr Time plus(Time first, Time other) {
-    return first > never - other ? never : first + other;
+    const std::uint64_t sum = static_cast<std::uint64_t>(first) + static_cast<std::uint64_t>(other);
+    return static_cast<Time>(std::min<std::uint64_t>(sum, never));
 }
 
 constexpr Time times(Time duration, std::int64_t count) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 #include <algorithm>
 #include <benchmark/benchmark.h>
 #include <chrono>
@@ -36,6 +36,8 @@ inline double quantileOf(std::vector<double> samples, double share) {
         std::min(samples.size() - 1, static_cast<std::size_t>(share * static_cast<double>(samples.size()))));
 }
 
+/// The project's own, and those that LAB_BENCH_SYSTEMS names.
+QStringList largeSystems();
 /// Writes a file that lasts as long as the benchmarks run.
 QString scratchFile(const QString& name, std::string_view contents);
 

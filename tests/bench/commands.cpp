@@ -1,8 +1,11 @@
+#include "core/scenario/edits.h"
+#include "core/scenario/reader.h"
 #include "core/scenario/text.h"
 #include "tests/bench/bench.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/window_driver.h"
 
+#include <QFileInfo>
 #include <QProcess>
 #include <fmt/format.h>
 
@@ -55,6 +58,25 @@ void measureEngine(Counters& counters) {
         if (!baseline.isEmpty())
             samples["speed_vs_baseline"].push_back(costOf(baseline, {}, true).seconds / ours.seconds);
         samples["cost_with_pool_and_deadline"].push_back(costOf(LAB_PROGRAM, loaded, true).seconds / ours.seconds);
+    }
+    for (const auto& [name, figures] : samples)
+        counters[name] = quantileOf(figures, 0.5);
+}
+
+/// Attempts per processor-second on a whole system, and against an earlier release if LAB_EARLIER names one.
+void measureSystem(const QString& path, Counters& counters) {
+    const QString earlier = qEnvironmentVariable("LAB_EARLIER");
+    const QStringList command{"run", path, "--only", "after", "--set", "duration=20min"};
+    const Scenario scenario = withAssignment(readScenario(test::contentsOf(path)), "duration=20min").scenario;
+    double attempts = 0;
+    for (const LinkTally& link : simulate(scenario.world(Side::After), Graph(scenario)).links)
+        attempts += static_cast<double>(link.attempts);
+    std::map<std::string, std::vector<double>> samples;
+    for (int round = 0; round < 7; ++round) {
+        const double seconds = costOf(LAB_PROGRAM, command, true).seconds;
+        samples["million_attempts_per_s"].push_back(attempts / seconds / 1e6);
+        if (!earlier.isEmpty())
+            samples["speed_vs_earlier"].push_back(costOf(earlier, command, true).seconds / seconds);
     }
     for (const auto& [name, figures] : samples)
         counters[name] = quantileOf(figures, 0.5);
@@ -118,6 +140,9 @@ QStringList classOf(int students) {
 
 void addCommandBenchmarks() {
     add("engine/pool-of-eight", measureEngine);
+    for (const QString& path : largeSystems())
+        add("engine/" + QFileInfo(path).baseName().toStdString(),
+            [path](Counters& counters) { measureSystem(path, counters); });
     add("sweep/heat-map", measureHeatMap);
     const auto lasting = [](const QString& verb, const QString& scenario) {
         return [=](int seconds) { return QStringList{verb, scenario, "--set", QString("duration=%1s").arg(seconds)}; };

@@ -3,8 +3,14 @@
 #include "ui/document/files.h"
 
 #include <QApplication>
+#include <QDir>
 
 namespace lab::bench {
+
+QStringList largeSystems() {
+    return qEnvironmentVariable("LAB_BENCH_SYSTEMS").split(QDir::listSeparator(), Qt::SkipEmptyParts)
+           << QString(LAB_SOURCE_DIR "/tests/data/marketplace.toml");
+}
 
 QString scratchFile(const QString& name, std::string_view contents) {
     static const QTemporaryDir folder;

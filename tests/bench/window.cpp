@@ -246,9 +246,7 @@ void addWindowBenchmarks() {
          {"Over time", "Table", "Tails", "Map", "Request", "Budget", "Advice", "Measure", "Tune", "Text"})
         addDrag(std::string("view/") + tab, [] { return "mercado-live"; }, tab);
     addDrag("20-services", [] { return scratchFile("twenty.toml", test::treeOfServices(20, 3, 30, 30)); }, "Map");
-    QStringList systems = qEnvironmentVariable("LAB_BENCH_SYSTEMS").split(QDir::listSeparator(), Qt::SkipEmptyParts);
-    systems << QString(LAB_SOURCE_DIR "/tests/data/marketplace.toml") << "mercado-live";
-    for (const QString& system : systems) {
+    for (const QString& system : largeSystems() << "mercado-live") {
         const std::string name = QFileInfo(system).baseName().toStdString();
         add("playback/" + name, [=](Counters& counters) { measurePlayback(system, counters); });
         add("following/" + name, [=](Counters& counters) { measureFollowing(system, counters); });

@@ -12,7 +12,7 @@ template <class Record>
 using Blocks =
     boost::container::deque<Record, void, boost::container::deque_options_t<boost::container::block_size<256>>>;
 
-/// What has been kept of a run. Requests and spans are in order of their ids, and notes in order of time.
+/// What has been kept of a run. Requests and spans are in order of their ids, and notes as they were told.
 struct Trace {
     Blocks<RequestRecord> requests;
     Blocks<Span> spans;

@@ -40,7 +40,7 @@ void RequestFinder::attemptEnded(const Span& span) {
 
 void RequestFinder::noted(const CallNote& remark) {
     if (found && remark.request == found->request.key && found->notes.size() < mostItems)
-        found->notes.push_back(remark);
+        found->notes.insert(std::ranges::upper_bound(found->notes, remark.from, {}, &CallNote::from), remark);
 }
 
 void RequestFinder::requestEnded(const RequestRecord& request) {

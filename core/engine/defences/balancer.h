@@ -7,6 +7,8 @@
 
 namespace lab::engine {
 
+struct ThreadPool;
+
 /// What a service remembers in order to share attempts among its replicas.
 struct Balancer {
     std::size_t turn = 0;
@@ -16,7 +18,7 @@ struct Balancer {
 };
 
 /// For the attempt with this key.
-std::size_t pickReplica(const ServiceState& callee, Key key);
-std::size_t pickReplicaAmong(const ServiceState& callee, Key key, std::span<const std::size_t> replicas);
+ThreadPool& pickReplica(const ServiceState& callee, Key key);
+ThreadPool& pickReplicaAmong(const ServiceState& callee, Key key, std::span<const std::size_t> replicas);
 
 } // namespace lab::engine

@@ -28,11 +28,11 @@ public:
             return;
         }
         if (tripped_ > 0)
-            next.pickReplica = [this, &admitting](Key key) {
-                const std::size_t replica =
+            next.pickReplica = [this, &admitting](Key key) -> ThreadPool& {
+                ThreadPool& picked =
                     perReplica_ ? pickReplicaAmong(*link.callee, key, admitting) : pickReplica(*link.callee, key);
-                ++circuitOf(replica).admitted;
-                return replica;
+                ++circuitOf(picked.replica).admitted;
+                return picked;
             };
         passIn(call, next);
     }

@@ -36,6 +36,7 @@ ConnectionPool::Idle Connections::fallIdle(std::int64_t count, Key key) const {
 void Connections::acquire(Attempt& attempt) {
     ConnectionPool& pool = poolOf(attempt);
     attempt.connection = &pool;
+    Recorder::connectionAskedFor(attempt);
     if (pool.waiters.empty() && hasOneFor(pool)) {
         handOver(pool, attempt);
         return;
@@ -58,6 +59,7 @@ void Connections::handOver(ConnectionPool& pool, Attempt& attempt) {
     attempt.stage = Attempt::Stage::Connecting;
     attempt.turnOnConnection = ++sim_.turns;
     if (pool.idle.empty()) {
+        Recorder::connectionOpened(attempt);
         openConnection(sim_, attempt);
         return;
     }

@@ -12,7 +12,7 @@ struct Simulation;
 /// A call on its way in, to become an attempt.
 struct Try {
     bool isHedge = false;
-    std::function<std::size_t(Key)> pickReplica{}; ///< In place of the balancer.
+    std::function<ThreadPool&(Key)> pickReplica{}; ///< In place of the balancer.
 };
 
 /// A result on its way out.

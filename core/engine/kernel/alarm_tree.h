@@ -76,7 +76,9 @@ private:
 
     void replay(std::size_t leaf, Node node) {
         std::size_t at = leaves_ + leaf;
-        do {
+        // Unrolled, the walk leaves at the same place each time, which the processor predicts.
+        LAB_UNROLL
+        for (unsigned level = 0; level < leafBits; ++level) {
             nodes_[at] = node;
             const Node rival = nodes_[at ^ 1U];
             if ((node ^ rival) <= leafMask) [[unlikely]] {
@@ -85,7 +87,9 @@ private:
             }
             node = std::min(node, rival);
             at /= 2;
-        } while (at > 1);
+            if (at == 1)
+                break;
+        }
         nodes_[1] = node;
     }
 

@@ -15,15 +15,16 @@ LAB_STAGE void cutShort(Simulation&, Attempt&, Outcome, Finish);
 LAB_STAGE void sendAttempt(Simulation&, Call&, const Try&);
 
 LAB_RARE void ringOther(Simulation&, Attempt&);
+LAB_RARE void deliverBetweenRequests(Simulation&);
 LAB_RARE void think(Simulation&, Source&);
-LAB_RARE void makeDefendedCall(Simulation&, Caller, const RouteStep&, Key);
+LAB_RARE void makeDefendedCall(Simulation&, const Caller&, const RouteStep&, Key);
 LAB_RARE void awaitHandshake(Simulation&, Attempt&, bool, Time);
 LAB_RARE void sendOnKeptConnection(Simulation&, Attempt&);
 LAB_RARE void turnAway(Simulation&, Attempt&);
 LAB_RARE void leaveEarlyOrLeak(Simulation&, Attempt&);
 LAB_RARE void trickleReply(Simulation&, Attempt&);
 LAB_RARE void deliverToCall(Call&, Awaited&);
-LAB_RARE std::size_t pickAmongAll(ServiceState&, Key);
+LAB_RARE ThreadPool& pickAmongAll(ServiceState&, Key);
 LAB_RARE void commit(Simulation&, const Attempt&);
 LAB_RARE void closeCommits(Simulation&, UserRequest&);
 LAB_RARE void runFollowUps(Simulation&);

@@ -15,9 +15,17 @@ LAB_STAGE void EventQueue::setBeyondTree(Event& event) {
 
 LAB_RARE Event& EventQueue::refill() {
     static_assert(AlarmShelves::mostTaken < AlarmTree::mostLeaves);
+    placeLatest();
+    if (tree_.first().alarm != never)
+        return tree_.first();
     for (Event* event : shelves_.takeEarliest())
         tree_.place(*event);
     return tree_.first();
+}
+
+LAB_RARE Event& EventQueue::settleTie() {
+    placeLatest();
+    return next();
 }
 
 void EventQueue::tidy() {

@@ -6,7 +6,7 @@
 #if defined(__GNUC__)
 #define LAB_STAGE [[gnu::flatten, gnu::noinline]]
 #define LAB_RARE [[gnu::noinline]]
-#define LAB_UNROLL _Pragma("GCC unroll 8")
+#define LAB_UNROLL _Pragma("GCC unroll 12")
 #else
 #define LAB_STAGE
 #define LAB_RARE

@@ -23,6 +23,8 @@ Run Recorder::finish(Simulation& sim) {
     for (const auto& [breaker, spell] : openSpells_)
         listener_->breakerSpellEnded(spell);
     for (LinkState& link : sim.links) {
+        for (std::int64_t* count : {&link.tally.calls, &link.tally.handshakes, &link.callee->tally.requests})
+            *count += link.tally.attempts;
         CallSamples& samples = run.links.emplace_back(std::move(link.tally)).samples;
         for (Latencies* latencies : {&samples.handshakes, &samples.replies, &samples.totals})
             latencies->seal();
@@ -62,7 +64,7 @@ void Recorder::requestStuck(const Attempt& request) const {
         return;
     if (request.span)
         traceCallee(request, Outcome::Stuck, Finish::Unfinished, never);
-    request.link->callee->tally.requests += request.counted ? 1 : 0;
+
     if (request.counted && !request.callerWaits() && request.holdsThread())
         addWaste(request, duration_);
 }
@@ -77,7 +79,10 @@ void Recorder::callMade(Call& call) {
 }
 
 void Recorder::callSends(const Call& call, bool hedge) {
-    if (call.caller.user->counted && (hedge || call.retry > 0))
+    if (!call.caller.user->counted)
+        return;
+    --call.link->tally.calls;
+    if (hedge || call.retry > 0)
         ++(hedge ? call.link->tally.hedges : call.link->tally.retries);
 }
 
@@ -109,14 +114,18 @@ void Recorder::committed(const Attempt& request, bool duplicate, Time now) {
 
 LAB_RARE void Recorder::countFailure(const Attempt& request, Outcome outcome, Finish finish) {
     ServiceTally& tally = request.link->callee->tally;
+    tally.requests -= neverArrived(finish) ? 1 : 0;
     tally.rejected += outcome == Outcome::Rejected && !request.isAtCallee() ? 1 : 0;
     tally.cancelled += finish == Finish::Cancelled ? 1 : 0;
     tally.workTimeouts += finish == Finish::WorkTimeout ? 1 : 0;
     request.link->tally.foundClosed += finish == Finish::FoundClosed ? 1 : 0;
 }
 
-LAB_RARE void Recorder::timedOut(const Attempt& attempt, Ending ending) {
+LAB_RARE void Recorder::gaveUp(const Attempt& attempt, Ending ending) {
     if (!attempt.counted)
+        return;
+    attempt.link->callee->tally.requests -= attempt.stage < Attempt::Stage::Queued ? 1 : 0;
+    if (!isTimeout(ending))
         return;
     LinkTally& tally = attempt.link->tally;
     ++tally.trueStates.at(static_cast<std::size_t>(trueStateOf(attempt)));

@@ -41,7 +41,7 @@ public:
             tellUser(user);
     }
 
-    static void callMade(const Attempt& lone) { lone.link->tally.calls += lone.caller.user->counted ? 1 : 0; }
+    // In the end every attempt is counted as a call, a handshake and a request too. So one that is not is taken off.
     static void callMade(Call& call);
     static void callSends(const Call& call, bool hedge);
     void note(const Call& call, CallEvent event, TimeRange when);
@@ -54,7 +54,10 @@ public:
             traceAttempt(attempt);
     }
 
-    static void handshakeBegun(const Attempt& attempt) { attempt.link->tally.handshakes += attempt.counted ? 1 : 0; }
+    static void connectionAskedFor(const Attempt& attempt) {
+        attempt.link->tally.handshakes -= attempt.counted ? 1 : 0;
+    }
+    static void connectionOpened(const Attempt& attempt) { attempt.link->tally.handshakes += attempt.counted ? 1 : 0; }
 
     static void connectionReused(const Attempt& attempt) {
         if (attempt.span)
@@ -62,8 +65,8 @@ public:
     }
 
     void callerLeft(const Attempt& attempt, Ending ending) const {
-        if (isTimeout(ending))
-            timedOut(attempt, ending);
+        if (ending != Ending::Reply)
+            gaveUp(attempt, ending);
         if (attempt.span)
             traceCaller(attempt, ending);
         if (callSamples_ > 0)
@@ -75,12 +78,11 @@ public:
             traceCallee(request, outcome, finish, request.finished);
         if (!request.counted)
             return;
-        ServiceTally& tally = request.link->callee->tally;
-        tally.requests += neverArrived(finish) ? 0 : 1;
+
         if (finish != Finish::Done)
             countFailure(request, outcome, finish);
         if (replyTimes_ && request.isAtCallee())
-            tally.replies.add(request.finished - request.arrived);
+            request.link->callee->tally.replies.add(request.finished - request.arrived);
         if (!request.callerWaits() && request.holdsThread())
             addWaste(request, request.finished);
     }
@@ -128,7 +130,7 @@ private:
     }
 
     static void countFailure(const Attempt& request, Outcome outcome, Finish finish);
-    static void timedOut(const Attempt& attempt, Ending ending);
+    static void gaveUp(const Attempt& attempt, Ending ending);
     void sample(const Attempt& attempt, Ending ending) const;
     void countUnfinished(Simulation& sim);
     void requestStuck(const Attempt& request) const;
