@@ -1,6 +1,7 @@
 #include "core/analysis/effect.h"
 
 #include "core/analysis/worst_case.h"
+#include "core/scenario/validation.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -25,6 +26,9 @@ std::string whyCallInert(const System& system, const Address& address) {
         return "No effect without retries.";
     if (policy.backoff == 0 && address.isAnyOf({&CallPolicy::backoffCap, &CallPolicy::jitter}))
         return "No effect without a backoff.";
+    if (address.isAnyOf({&CallPolicy::share, &CallPolicy::deferred}) &&
+        isOnlyAFallback(system, {address.name, address.other}))
+        return "No effect on a call to a fallback service.";
     if (policy.connections == unlimited && address.isAnyOf({&CallPolicy::acquireTimeout, &CallPolicy::connectionIdle}))
         return "No effect without a pool of connections.";
     const Service callee = system.withHost(address.other);
@@ -173,6 +177,11 @@ std::string whyInert(const System& system, const Address& address) {
 }
 
 std::string whyIdle(const System& system, const Address& address, const Run& run, const Graph& graph) {
+    if (address.is(&Service::workTimeout))
+        if (const Time limit = system.withHost(address.name).workTimeout;
+            limit != system.services.at(address.name).workTimeout)
+            return fmt::format("With none of its own, it has {}'s {}.", system.hostOf(address.name),
+                               describeDuration(limit));
     if (!address.setting->isScalar() || valueAt(system, address) == noneOf(*address.setting))
         return "";
     if (address.is(&Traffic::deadline)) {
@@ -223,6 +232,23 @@ bool isRelevant(const System& system, const Address& address) {
         return kind == IncidentKind::Slow ? !address.is(&Incident::gap)
                                           : kind == IncidentKind::Trickle && !address.is(&Incident::factor);
     return !address.is(&Incident::traffic);
+}
+
+std::vector<std::string> lostBetween(const Scenario& old, const Scenario& revised) {
+    const System after = old.finalAfter();
+    const Graph graph(revised);
+    std::vector<std::string> lost;
+    for (const Address& address : everySettingOf(old.system, Graph(old))) {
+        const auto wasSet = [&](const System& system) {
+            return valueAt(system, address) != defaultOf(*address.setting);
+        };
+        if (address.is(&Incident::replica) && whyInert(after, address).empty() &&
+            !whyInert(revised.finalAfter(), address).empty())
+            lost.push_back(fmt::format("the replica that {} hits", address.name));
+        else if (whyMisplaced(graph, address) && (wasSet(old.system) || wasSet(after)))
+            lost.push_back(labelOf(address));
+    }
+    return lost;
 }
 
 std::vector<Address> naturalSliders(const Scenario& scenario) {

@@ -11,6 +11,9 @@ std::string whyIdle(const System& system, const Address& address, const Run& run
 /// Whether the setting belongs with the others at all: a trickle has a gap, and a hang has none.
 bool isRelevant(const System& system, const Address& address);
 
+/// In words, the settings that an edit has dropped, and the incidents that it has left with no replica to hit.
+std::vector<std::string> lostBetween(const Scenario& old, const Scenario& revised);
+
 /// The sliders to show first when the author has chosen none.
 std::vector<Address> naturalSliders(const Scenario& scenario);
 /// Every setting of one traffic, service, call or incident that is relevant to it.

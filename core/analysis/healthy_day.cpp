@@ -143,7 +143,8 @@ double HealthyDay::cutShare(const Link& link) const {
     const std::int64_t unsent = tally ? tally->count(CallEvent::NoTimeLeft) : 0;
     if (!tally || tally->attempts + unsent == 0)
         return 0;
-    return static_cast<double>(tally->timeouts() + unsent) / static_cast<double>(tally->attempts + unsent);
+    return static_cast<double>(tally->timeouts() + tally->workTimeoutReplies + unsent) /
+           static_cast<double>(tally->attempts + unsent);
 }
 
 std::shared_ptr<const HealthyDay> HealthyDays::unlimited(const System& system, Supervisor* supervisor) {

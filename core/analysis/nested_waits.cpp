@@ -24,7 +24,7 @@ public:
         for (const auto& step : system_.route(chain_.traffic, service)) {
             Time end = start;
             for (const std::string& callee : step)
-                if (!system_.policy({service, callee}).deferred)
+                if (system_.policy({service, callee}).isAwaited())
                     end = std::max(end, addCall({service, callee}, depth, start, callerLeaves, NestedWait::Kind::Call));
             start = end;
         }

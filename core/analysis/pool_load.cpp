@@ -31,6 +31,7 @@ public:
         std::map<std::string, double> visits;
         for (const auto& [link, crossings] : crossingsPerRequest(system, traffic))
             visits[link.callee] += crossings;
+        const std::map<std::string, Time> cancelled = cancelledAfter(system, traffic);
         const std::vector<std::string> reached = servicesReached(system, traffic);
         for (const std::string& name : std::views::reverse(reached)) {
             const Service service = system.withHost(name);
@@ -38,14 +39,14 @@ public:
                 service.budget == Budget::Enforce || (service.budget == Budget::ClipRead && threat == Threat::Silence);
             const double mostAtOnce =
                 settings.users == unlimited ? noNumber : static_cast<double>(settings.users * settings.batch);
-            Node& node = nodes.emplace_back(Node{graph.serviceIndex(name), graph.serviceIndex(system.hostOf(name)),
-                                                 inSeconds(service.latency.mean()),
-                                                 std::min(capped ? deadline : noNumber, seconds(service.workTimeout)),
-                                                 visits[name] * settings.peakRequestRate(), mostAtOnce});
+            Node& node = nodes.emplace_back(Node{
+                graph.serviceIndex(name), graph.serviceIndex(system.hostOf(name)), inSeconds(service.latency.mean()),
+                std::min({capped ? deadline : noNumber, seconds(service.workTimeout), seconds(cancelled.at(name))}),
+                visits[name] * settings.peakRequestRate(), mostAtOnce});
             for (const auto& step : system.route(traffic, name)) {
                 auto& calls = node.steps.emplace_back();
                 for (const std::string& callee : step)
-                    if (const Link link{name, callee}; !system.policy(link).deferred && system.policy(link).share > 0)
+                    if (const Link link{name, callee}; system.policy(link).isAwaited())
                         calls.push_back(edgeOf(system, graph, link, threat));
             }
         }

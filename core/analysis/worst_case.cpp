@@ -16,7 +16,9 @@ Time longestAttempt(const System& system, const Link& link, Threat threat) {
     if (threat == Threat::Trickle)
         return policy.totalTimeout;
     const Time handshake = std::max(systemTimeout, plus(63 * second, system.host(link.callee).connect.p99()));
-    const Time connecting = threat == Threat::Silence ? 0 : std::min(policy.connectTimeout, handshake);
+    // Timeouts close kept connections, so under silence a pool pays for new ones.
+    const Time reopening = longestAcquire(system, link) > 0 ? system.host(link.callee).connect.p99() : 0;
+    const Time connecting = std::min(policy.connectTimeout, threat == Threat::Silence ? reopening : handshake);
     return std::min(policy.totalTimeout, plus(longestAcquire(system, link), plus(connecting, policy.readTimeout)));
 }
 
@@ -30,6 +32,26 @@ std::vector<Link> triedInTurn(const System& system, const Link& link) {
     for (const std::string& fallback : system.fallbacksOf(link))
         links.push_back({link.caller, fallback});
     return links;
+}
+
+/// Whether a request there can end while one of its calls is still out.
+bool mayAbandonCalls(const System& system, const std::string& name) {
+    const Service service = system.withHost(name);
+    const auto isParallel = [](const auto& step) { return step.size() > 1; };
+    return service.cancels || service.workTimeout != never || service.budget == Budget::Enforce ||
+           std::ranges::any_of(system.traffics, [&](const auto& entry) {
+               return std::ranges::any_of(system.route(entry.first, name), isParallel);
+           });
+}
+
+/// To a worst case, cancelling when the client leaves is the same as enforcing its deadline.
+Service asItBounds(const System& system, const std::string& name) {
+    Service service = system.host(name);
+    if (service.cancels && service.budget == Budget::Ignore) {
+        service.budget = Budget::Enforce;
+        service.reserve = 0;
+    }
+    return service;
 }
 
 /// The longest backoff before a retry, counted from 0.
@@ -79,7 +101,7 @@ public:
         chain.bound =
             plus(chain.bound,
                  because(queueWait(), fmt::format("the wait for a thread at {} has no limit", system_.hostOf(name_))));
-        if (service_.budget == Budget::Enforce)
+        if (service_.budget == Budget::Enforce || service_.cancels)
             chain.bound = std::min(chain.bound, deadlineSent(system_, chain.traffic));
         if (chain.bound == never)
             chain.whyUnbounded = reason_;
@@ -95,6 +117,9 @@ private:
     Time waitFor(const Link& first) {
         for (const Link& link : triedInTurn(system_, first)) {
             const CallPolicy& policy = system_.policy(link);
+            if (policy.hasCache() && policy.cacheCoalesce && mayAbandonCalls(system_, link.caller))
+                return because(never,
+                               fmt::format("a shared fetch from {} can be abandoned, and begun again", link.callee));
             if (policy.totalTimeout != never)
                 continue;
             if (policy.readTimeout == never)
@@ -188,7 +213,7 @@ void endAtWorkTimeout(ChainBudget& chain) {
 }
 
 void addSegments(ChainBudget& chain, const System& system, const HealthyDay* healthy) {
-    const Service& service = system.host(chain.service);
+    const Service service = asItBounds(system, chain.service);
     const Time received = service.budget == Budget::Ignore ? never : deadlineSent(system, chain.traffic);
     const Time callsEnd = received == never ? never : std::max<Time>(0, received - service.reserve);
     chain.course = ownWork(system, chain.service, &Latency::p99);
@@ -201,7 +226,7 @@ void addSegments(ChainBudget& chain, const System& system, const HealthyDay* hea
         std::size_t lane = 0;
         for (const std::string& callee : step) {
             const Link link{chain.service, callee};
-            if (system.policy(link).deferred)
+            if (!system.policy(link).isAwaited())
                 continue;
             const Time healthyP99 = healthy ? healthy->replyP99(link) : 0;
             const Time wait = longestWait(system, link, Threat::Silence);
@@ -242,7 +267,9 @@ std::vector<Nesting> nestingsOf(const System& system, const std::string& traffic
         above[entry] = {top, std::get<Time>(valueAt(system, top))};
     std::vector<Nesting> nestings;
     for (const std::string& caller : servicesReached(system, traffic)) {
-        const Above outer = above.at(caller);
+        Above outer = above.at(caller);
+        if (const Time own = system.withHost(caller).workTimeout; own < outer.limit)
+            outer = {workTimeoutOf(system, caller), own, outer.depth};
         std::map<std::string, int> seen;
         for (const std::string& callee : calleesOf(system, traffic, caller)) {
             const Link link{caller, callee};
@@ -284,6 +311,25 @@ Time longestWait(const System& system, const Link& link, Threat threat) {
     return total;
 }
 
+std::map<std::string, Time> cancelledAfter(const System& system, const std::string& traffic) {
+    std::map<std::string, Time> leftAfter;
+    const auto passDown = [&](const std::string& caller, Time callerEnds) {
+        for (const std::string& callee : calleesOf(system, traffic, caller)) {
+            const CallPolicy& policy = system.policy({caller, callee});
+            leftAfter[callee] =
+                std::max(leftAfter[callee], std::min(policy.limit(), policy.deferred ? never : callerEnds));
+        }
+    };
+    passDown(traffic, system.traffics.at(traffic).deadline);
+    for (const std::string& name : servicesReached(system, traffic)) {
+        const Service service = system.withHost(name);
+        if (!service.cancels)
+            leftAfter[name] = never;
+        passDown(name, std::min(leftAfter[name], service.workTimeout));
+    }
+    return leftAfter;
+}
+
 Time deadlineSent(const System& system, const std::string& traffic) {
     const Traffic& settings = system.traffics.at(traffic);
     const CallPolicy& policy = system.policy({traffic, settings.to});
@@ -303,10 +349,16 @@ Address limitOf(const System& system, const Link& link) {
                      policy.totalTimeout < policy.readTimeout ? &CallPolicy::totalTimeout : &CallPolicy::readTimeout);
 }
 
+Address workTimeoutOf(const System& system, const std::string& service) {
+    return addressOf(&Service::workTimeout,
+                     system.services.at(service).workTimeout == never ? system.hostOf(service) : service);
+}
+
 ChainBudget budgetOf(const System& system, const std::string& traffic, const HealthyDay* healthy) {
     const std::string& entry = system.traffics.at(traffic).to;
-    ChainBudget chain{traffic, entry, system.host(entry).budget,
+    ChainBudget chain{traffic, entry, asItBounds(system, entry).budget,
                       std::get<Time>(valueAt(system, clientLimit(system, traffic)))};
+    chain.onlyCancels = chain.budget != system.host(entry).budget;
     chain.workTimeout = system.withHost(entry).workTimeout;
     addSegments(chain, system, healthy);
     endAtWorkTimeout(chain);

@@ -13,12 +13,17 @@ Time longestAcquire(const System& system, const Link& link);
 Time longestAttempts(const System& system, const Link& link, Threat threat);
 /// The longest that a call can wait for a dependency, retries and fallbacks included, before any budget applies.
 Time longestWait(const System& system, const Link& link, Threat threat);
+/// For each service that the traffic reaches, how long a silent request stays there before it is cancelled, or never.
+std::map<std::string, Time> cancelledAfter(const System& system, const std::string& traffic);
 /// The deadline that a traffic's entry service receives, from the moment it is called.
 Time deadlineSent(const System& system, const std::string& traffic);
 /// When the client stops waiting for a silent service, and the setting that says so.
 Address clientLimit(const System& system, const std::string& traffic);
 /// The read or the total timeout, whichever is shorter.
 Address limitOf(const System& system, const Link& link);
+
+/// A service's own, or the one that it takes from its host.
+Address workTimeoutOf(const System& system, const std::string& service);
 
 /// A stretch of the entry service's worst case: its own work, or one call.
 struct BudgetSegment {
@@ -62,6 +67,7 @@ struct ChainBudget {
     std::string whyUnbounded{};
     std::vector<Nesting> nestings{};
     Time workTimeout = never; ///< The entry service's. Every figure above stops at it.
+    bool onlyCancels = false; ///< It has no budget, and cancelling does the work of one.
 };
 
 /// `healthy` supplies the p99s. Without it they are zero.

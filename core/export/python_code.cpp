@@ -107,7 +107,14 @@ private:
             for (const Setting& setting : settings())
                 if (const Address call = callAddress(system_, link, setting);
                     setting.section() == Section::Call && !isInCode(call))
-                    note(call, "left out here; set it in the client or a resilience library");
+                    note(call, setting.isWorld()
+                                   ? "this code always makes the call; add the condition that your own has"
+                                   : "left out here; set it in the client or a resilience library");
+            for (const std::string& fallback : system_.fallbacksOf(link))
+                for (const Setting& setting : settings())
+                    if (setting.section() == Section::Call && !setting.isWorld())
+                        note(callAddress(system_, {caller_, fallback}, setting),
+                             "for the call to the fallback service, which is left out");
             note(addressOf(link, &CallPolicy::deferred),
                  "sent from memory here; a durable queue would survive a crash");
         }

@@ -141,6 +141,17 @@ std::vector<std::string> calleesOf(const System& system, const std::string& traf
     return callees;
 }
 
+bool isOnlyAFallback(const System& system, const Link& link) {
+    bool standsIn = false;
+    for (auto call = system.calls.lower_bound({link.caller, ""});
+         call != system.calls.end() && call->first.caller == link.caller; ++call)
+        standsIn = standsIn || call->second.fallbackTo == link.callee;
+    return standsIn && std::ranges::none_of(system.traffics, [&](const auto& entry) {
+               return (entry.first == link.caller || system.services.contains(link.caller)) &&
+                      std::ranges::count(routedCalleesOf(system, entry.first, link.caller), link.callee) > 0;
+           });
+}
+
 bool needs(const System& system, const std::string& traffic, const std::string& service) {
     return std::ranges::any_of(servicesReached(system, traffic),
                                [&](const std::string& reached) { return system.isHitWith(reached, service); });

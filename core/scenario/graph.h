@@ -36,6 +36,8 @@ struct Graph {
 /// Those that a service, or the traffic itself, may call for that traffic: each of its route, then that one's
 /// fallbacks.
 std::vector<std::string> calleesOf(const System& system, const std::string& traffic, const std::string& caller);
+/// No route makes this call, and it stands in for one that fails.
+bool isOnlyAFallback(const System& system, const Link& link);
 /// Whether an incident on this service can hit the traffic's requests.
 bool needs(const System& system, const std::string& traffic, const std::string& service);
 /// The services that a traffic may reach, each after all of its callers.
@@ -54,7 +56,7 @@ Time timeOfRoute(const System& system, const std::string& traffic, const std::st
     for (const auto& step : system.route(traffic, service)) {
         Time slowest = 0;
         for (const std::string& callee : step)
-            if (const Link link{service, callee}; !system.policy(link).deferred)
+            if (const Link link{service, callee}; system.policy(link).isAwaited())
                 slowest = std::max(slowest, timeOfCall(link));
         total = plus(total, slowest);
     }

@@ -141,6 +141,8 @@ std::optional<std::string> pathFault(const Path& path) {
     const std::string given = section == Section::Run ? key[0] : pathText(key);
     if (section == Section::Service && findSetting(Section::Call, given))
         return fmt::format("unknown key here; {} belongs to a call, in [call.CALLER.{}]", given, keyText({path[1]}));
+    if (section == Section::Call && findSetting(Section::Service, given))
+        return fmt::format("unknown key here; {} belongs to a service, in [{}]", given, keyText({"service", path[2]}));
     return "unknown key" + suggestion(given, known);
 }
 

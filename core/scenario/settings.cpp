@@ -103,6 +103,8 @@ std::string labelOf(const Address& address) {
     const Setting& setting = *address.setting;
     if (setting.section() == Section::Run)
         return std::string(setting.label);
+    if (address.is(&CallPolicy::connectionIdle))
+        return fmt::format("{} {} for {}", address.name, setting.label, address.other);
     if (address.is(&Traffic::routes))
         return fmt::format("{} route through {}", address.name, address.other);
     return fmt::format("{} {}", setting.section() == Section::Call ? address.other : address.name, setting.label);

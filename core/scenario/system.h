@@ -115,6 +115,8 @@ struct CallPolicy {
 
     /// What ends an attempt when the callee goes silent.
     Time limit() const { return readTimeout < totalTimeout ? readTimeout : totalTimeout; }
+    /// Some request makes this call and waits for it.
+    bool isAwaited() const { return !deferred && share > 0; }
     bool hasBreaker() const { return breakerWindow != unlimited; }
     bool hasCache() const { return cacheKeys != unlimited; }
     bool operator==(const CallPolicy&) const = default;

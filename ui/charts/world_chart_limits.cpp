@@ -1,4 +1,5 @@
 #include "core/analysis/effect.h"
+#include "core/analysis/worst_case.h"
 #include "core/scenario/path.h"
 #include "core/scenario/text.h"
 #include "ui/charts/world_charts.h"
@@ -19,16 +20,14 @@ void drawLabel(QPainter& painter, const Theme& theme, const QRect& box, const QS
 /// Timeouts and deadlines, the most telling first: those that fire, then those around the watched pool.
 std::vector<Address> limitsAround(const Results& results, Side side) {
     const SideResults& own = results.of(side);
+    const System last = own.world().at(never);
     std::multimap<int, Address> ranked;
     for (std::size_t index = 0; const Link& link : results.graph.links) {
         const LinkTally& tally = own.run().links[index++];
         if (tally.acquireTimeouts > 0)
             ranked.emplace(0, addressOf(own.world().system.hostsOf(link), &CallPolicy::acquireTimeout));
-        if (own.run().services[results.graph.serviceIndex(link.callee)].workTimeouts > 0) {
-            const bool inherits = own.world().at(never).services.at(link.callee).workTimeout == never;
-            ranked.emplace(
-                0, addressOf(&Service::workTimeout, inherits ? results.graph.hostOf(link.callee) : link.callee));
-        }
+        if (own.run().services[results.graph.serviceIndex(link.callee)].workTimeouts > 0)
+            ranked.emplace(0, workTimeoutOf(last, link.callee));
         const bool fires = tally.timeouts() > tally.acquireTimeouts;
         const int rank =
             fires ? 0

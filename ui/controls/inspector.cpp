@@ -50,7 +50,10 @@ void Inspector::inspect(const Selection& selection) {
     std::vector<Address> addresses =
         settingsOf(editing ? base : session_.shown(), selection.section, selection.name, selection.other);
     const Link link{selection.name, selection.other};
-    const auto users = editing && selection.section == Section::Call ? usersOf(base, link) : decltype(users_)();
+    const auto users = editing && selection.section == Section::Call && !isOnlyAFallback(base, link) &&
+                               !isOnlyAFallback(session_.shown(), link)
+                           ? usersOf(base, link)
+                           : decltype(users_)();
     if (addresses == addresses_ && editing == editing_ && users == users_)
         return;
     addresses_ = addresses;

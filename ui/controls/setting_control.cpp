@@ -177,11 +177,14 @@ void SettingControl::commit(const Value& value) {
     error_.clear();
     if (!isAlive())
         return;
-    if (isDesign() || address_.is(&Service::partOf) || (address_.is(&Incident::kind) && session_.changeTime() == 0))
+    if (address_.is(&Service::partOf)) {
+        session_.makePart(address_.name, std::get<std::string>(value));
+    } else if (isDesign() || (address_.is(&Incident::kind) && session_.changeTime() == 0)) {
         session_.edit(tr("change %1").arg(toQt(labelOf(address_))),
                       [&](const ScenarioFile& file) { return withDesign(file, address_, value); });
-    else
+    } else {
         session_.change(address_, value);
+    }
 }
 
 void SettingControl::showError(const QString& message) {

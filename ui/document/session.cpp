@@ -3,6 +3,8 @@
 #include "core/analysis/effect.h"
 #include "core/lessons/staging.h"
 #include "core/scenario/edits.h"
+#include "core/scenario/structure_edits.h"
+#include "core/scenario/text.h"
 #include "ui/document/qt_text.h"
 
 namespace lab {
@@ -299,6 +301,19 @@ bool Session::edit(const QString& label, const Document::Edit& change) {
     if (!done)
         emit shownChanged();
     return done;
+}
+
+void Session::makePart(std::string service, std::string host) {
+    const Scenario old = document.scenario();
+    const Address address = addressOf(&Service::partOf, std::move(service));
+    const Value value(std::move(host));
+    if (!edit(tr("change %1").arg(toQt(labelOf(address))),
+              [&](const ScenarioFile& file) { return withDesign(file, address, value); }))
+        return;
+    if (const std::vector<std::string> lost = lostBetween(old, document.scenario()); !lost.empty())
+        emit notice(
+            tr("Threads, replicas and connections belong to hosts, so this has cost: %1. Undo brings them back.")
+                .arg(toQt(listed(lost))));
 }
 
 void Session::restart(const std::string& service) {

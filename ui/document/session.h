@@ -76,6 +76,8 @@ public:
     /// Any other edit. A lesson, or text that does not parse yet, refuses it.
     bool edit(const QString& label, const Document::Edit& change);
     void restart(const std::string& service);
+    /// With no host, it becomes a service of its own. Says which settings that leaves with nothing to act on.
+    void makePart(std::string service, std::string host);
 
 signals:
     void optionsChanged();

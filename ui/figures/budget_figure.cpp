@@ -32,7 +32,7 @@ QString lengthInWords(const NestedWait& wait) {
         return BudgetFigure::tr("%1 over %2 attempts").arg(length).arg(wait.attempts);
     return wait.acquire == 0 || wait.acquire >= wait.wait
                ? length
-               : BudgetFigure::tr("%1, with %2 for a connection").arg(length, durationText(wait.acquire));
+               : BudgetFigure::tr("%1, with %2 waiting for a connection").arg(length, durationText(wait.acquire));
 }
 
 } // namespace
@@ -168,7 +168,9 @@ void BudgetFigure::paintVerdict(QPainter& painter, const Theme& theme, bool budg
     const QString verdict = chain_.deadline == never || total == never ? takes
                             : late ? tr("%1, which is %2 too late").arg(takes, durationText(total - chain_.deadline))
                                    : tr("%1, which fits").arg(takes);
-    const QString title = budgeted ? tr("With the budget") : tr("Timeouts alone");
+    const QString title = !budgeted            ? tr("Timeouts alone")
+                          : chain_.onlyCancels ? tr("With cancelling")
+                                               : tr("With the budget");
     painter.setFont(scaledFont(font(), 1, true));
     writeFitted(painter, clearOfLine({8, top, along.right - 8, headingRoom * line}), Qt::AlignLeft,
                 {title + ": " + verdict, title + ": " + takes, title},
@@ -251,10 +253,15 @@ void BudgetFigure::paintTimeLeft(QPainter& painter, const Theme& theme, const st
     }
 }
 
-QString BudgetFigure::marginOf(const Link& link) const {
-    const auto nesting = std::ranges::find(chain_.nestings, link, &Nesting::link);
+QString BudgetFigure::marginOf(const NestedWait& wait) const {
+    const auto nesting = std::ranges::find(chain_.nestings, wait.link, &Nesting::link);
     if (nesting == chain_.nestings.end() || nesting->limit == never || nesting->outer == never ||
         nesting->outer > chain_.deadline)
+        return {};
+    // The margin is one attempt's, and whatever comes before that attempt can use it up.
+    const bool isLate = plus(wait.start, wait.wait) > wait.callerLeaves;
+    if (nesting->margin() > 0 &&
+        (isLate || wait.kind == NestedWait::Kind::Fallback || (wait.wait > nesting->limit && wait.acquire > 0)))
         return {};
     return nesting->margin() > 0    ? tr("margin %1").arg(durationText(nesting->margin()))
            : nesting->margin() == 0 ? tr("no margin")
@@ -291,10 +298,7 @@ void BudgetFigure::paintNested(QPainter& painter, const Theme& theme, double top
         painter.fillRect(bar, colour);
         painter.fillRect(beyond, Theme::mix(theme.bad, theme.paper, wait.wait == never ? 0.6 : 0.15));
         const QString length = lengthInWords(wait);
-        // The margin is one attempt's, which several can use up.
-        const QString margin = !isCall || ((wait.attempts > 1 || wait.acquire > 0) && until > wait.callerLeaves)
-                                   ? QString()
-                                   : marginOf(wait.link);
+        const QString margin = marginOf(wait);
         const QStringList texts{margin.isEmpty() ? length : length + ", " + margin, length, ""};
         tips.add(bar | beyond, names[0] + ": " + texts[0]);
         const QRectF inside = clearOfLine(bar).adjusted(4, 0, -2, 0);

@@ -42,7 +42,7 @@ private:
                     const QStringList& length);
     void paintTimeLeft(QPainter& painter, const Theme& theme, const std::vector<Piece>& pieces, double top) const;
     void paintNested(QPainter& painter, const Theme& theme, double top);
-    QString marginOf(const Link& link) const;
+    QString marginOf(const NestedWait& wait) const;
     void paintAxis(QPainter& painter, const Theme& theme) const;
     /// The wider side of a box that the deadline crosses.
     QRectF clearOfLine(QRectF box) const;

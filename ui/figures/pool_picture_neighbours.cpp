@@ -92,6 +92,11 @@ std::pair<QStringList, bool> PoolPicture::stateOf(const Surroundings::Dependency
     const Link& link = results().graph.links[dependency.link];
     const CallPolicy& policy = system().policy(link);
     const Snapshot& snapshot = moment_->of(side_).snapshot;
+    const auto makesIt = [&](std::size_t traffic) {
+        return std::ranges::count(calleesOf(system(), results().graph.traffics[traffic], link.caller), link.callee) > 0;
+    };
+    if (snapshot.inFlight[dependency.link] == 0 && std::ranges::none_of(dependency.traffics, makesIt))
+        return {{tr("not called here"), tr("unused")}, false};
     if (const BreakerState breaker = snapshot.breakers[dependency.link]; breaker != BreakerState::Closed)
         return {{breaker == BreakerState::Open ? tr("breaker open") : tr("probing")}, true};
     if (const std::int64_t out = snapshot.replicasOut[dependency.link]; out > 0)
@@ -109,6 +114,8 @@ std::pair<QStringList, bool> PoolPicture::stateOf(const Surroundings::Dependency
                     : QStringList{tr("needs %1").arg(toQt(incident.service)), tr("trouble below")},
                 true};
     const std::int64_t inFlight = snapshot.inFlight[dependency.link];
+    if (isOnlyAFallback(system(), link))
+        return {{tr("fallback: %1 open").arg(inFlight), tr("fallback")}, false};
     if (policy.deferred)
         return {{tr("deferred")}, false};
     if (policy.bulkhead != unlimited)

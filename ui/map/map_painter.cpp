@@ -44,8 +44,10 @@ public:
                               : clogged || cut ? theme_.bad
                                                : Theme::mix(theme_.ink, theme_.paper, 0.5);
         // A hairline is many times quicker to draw than any wider pen.
-        painter_.setPen(
-            QPen(colour, picked || clogged ? 2.5 : 0, policy.deferred || cut ? Qt::DashLine : Qt::SolidLine));
+        painter_.setPen(QPen(colour, picked || clogged ? 2.5 : 0,
+                             policy.deferred || cut                ? Qt::DashLine
+                             : isOnlyAFallback(system_, edge.link) ? Qt::DashDotLine
+                                                                   : Qt::SolidLine));
         painter_.drawPolyline(edge.path);
         painter_.setPen(Qt::NoPen);
         painter_.setBrush(colour);
@@ -69,6 +71,9 @@ public:
             lines = {tr("replicas out: %1").arg(replicasOut)};
         else if (unprotected && 13.0 * static_cast<double>(lines.size()) < edge.label.height() - 13)
             lines.prepend(tr("no timeout"));
+        if (const std::string& fallback = system_.policy(edge.link).fallbackTo;
+            !fallback.empty() && breaker != BreakerState::Closed)
+            lines << tr("else %1").arg(toQt(fallback));
         lines = lines.mid(0, static_cast<qsizetype>(edge.label.height() / 13));
         if (lines.isEmpty())
             return;
@@ -223,6 +228,9 @@ private:
 
 void MapScene::paint(QPainter& painter, const Theme& theme, const Showing& moment, const QRectF& area) const {
     MapPainter map(painter, theme, moment);
+    painter.setPen(QPen(Theme::mix(theme.paper, theme.ink, 0.09), 9, Qt::SolidLine, Qt::RoundCap));
+    for (const auto& [part, host] : graph_.hostsOfParts)
+        painter.drawLine(nodes_.at(part).box.center(), nodes_.at(host).box.center());
     for (const Edge& each : edges_)
         if (area.intersects(each.path.boundingRect().adjusted(-8, -8, 8, 8)))
             map.paintEdge(each);

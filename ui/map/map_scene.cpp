@@ -54,7 +54,8 @@ QStringList limitsOn(const System& system, const Link& link) {
     if (policy.deferred || policy.retries > 0)
         lines << (policy.deferred ? QObject::tr("deferred") : QObject::tr("retries: %1").arg(policy.retries));
     if (policy.connections != unlimited)
-        lines << QObject::tr("pool of %1").arg(policy.connections);
+        lines << (system.hostsOf(link) == link ? QObject::tr("pool of %1") : QObject::tr("shared pool of %1"))
+                     .arg(policy.connections);
     if (policy.share < 1)
         lines << QObject::tr("%1 % call it").arg(toQt(formatPercent(100 * policy.share)));
     if (!policy.fallbackTo.empty())
@@ -91,8 +92,14 @@ void MapScene::arrange(const Scenario& scenario, const View& view) {
     }
     if (graph == graph_ && view.positions == placedByHand_ && lines == labelLines_)
         return;
-    if (graph != graph_)
-        automatic_ = MapLayout(graph);
+    if (graph != graph_) {
+        // A host is laid out as if its parts called it, unless it makes calls, which could close a circle.
+        Graph tied = graph;
+        for (const auto& [part, host] : graph.hostsOfParts)
+            if (std::ranges::count(graph.links, host, &Link::caller) == 0 && !graph.hasLink({part, host}))
+                tied.links.push_back({part, host});
+        automatic_ = MapLayout(tied);
+    }
     graph_ = std::move(graph);
     placedByHand_ = view.positions;
     labelLines_ = std::move(lines);

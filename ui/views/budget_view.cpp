@@ -19,7 +19,9 @@ QString worstCaseInWords(const ChainBudget& chain) {
     if (chain.course == chain.workTimeout && chain.course != never)
         text += BudgetView::tr(" Its work timeout ends it there.");
     if (chain.clipped < chain.course)
-        text += BudgetView::tr(" The budget cuts it to %1.").arg(figure(chain.clipped));
+        text += (chain.onlyCancels ? BudgetView::tr(" Cancelling cuts it to %1.")
+                                   : BudgetView::tr(" The budget cuts it to %1."))
+                    .arg(figure(chain.clipped));
     const auto clipped = std::ranges::find_if(
         chain.segments, [](const BudgetSegment& segment) { return segment.isClipped() && segment.link; });
     if (clipped != chain.segments.end())

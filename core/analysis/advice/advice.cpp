@@ -15,7 +15,7 @@ using namespace advice;
 // clang-format off
 constexpr std::array ruleTable = std::to_array<Rule>({
     {"missing_timeout", missingTimeout, "a service's call has no read or total timeout and no enforced deadline; a note if it is deferred",
-     "If the dependency hangs, the call never ends. A request that waits for it keeps its thread, and others starve."},
+     "If no answer comes, the call never ends. A request that waits for it keeps its thread, and others starve."},
     {"no_connect_timeout", noConnectTimeout, "nothing bounds the handshake of a call that a service waits for",
      "A read timeout starts only once connected. The system waits 127 s for a host that does not answer."},
     {"unbounded_wait", unboundedWait, "nothing bounds the wait for a thread, or for a kept connection",
@@ -67,6 +67,8 @@ Evidence::Evidence(System after, HealthyDays& days, Supervisor* supervisor)
             crossed.insert({name, entry});
             hasDeadline[entry] = deadlineSent(system, name) != never;
         }
+        for (const auto& [service, stay] : cancelledAfter(system, name))
+            alwaysCancelled_.emplace(system.hostOf(service), true).first->second &= stay != never;
         for (const std::string& caller : servicesReached(system, name)) {
             const bool passes = hasDeadline.at(caller) && system.host(caller).budget != Budget::Ignore;
             alwaysHasDeadline_.emplace(system.hostOf(caller), true).first->second &= hasDeadline.at(caller);
@@ -74,7 +76,8 @@ Evidence::Evidence(System after, HealthyDays& days, Supervisor* supervisor)
                 const CallPolicy& policy = system.policy({caller, callee});
                 hasDeadline.emplace(callee, true).first->second &=
                     policy.totalTimeout != never || (passes && !policy.deferred);
-                crossed.insert({caller, callee});
+                if (policy.share > 0)
+                    crossed.insert({caller, callee});
             }
         }
     }
@@ -82,6 +85,9 @@ Evidence::Evidence(System after, HealthyDays& days, Supervisor* supervisor)
 }
 
 bool Evidence::isUnderDeadline(const std::string& service) const {
+    if (const auto cancelled = alwaysCancelled_.find(system.hostOf(service));
+        cancelled != alwaysCancelled_.end() && cancelled->second)
+        return true;
     const auto found = alwaysHasDeadline_.find(system.hostOf(service));
     return system.host(service).budget == Budget::Enforce && found != alwaysHasDeadline_.end() && found->second;
 }

@@ -41,6 +41,7 @@ struct Evidence {
 
 private:
     std::map<std::string, bool> alwaysHasDeadline_;
+    std::map<std::string, bool> alwaysCancelled_;
 };
 
 struct Rule {

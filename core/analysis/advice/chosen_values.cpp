@@ -142,6 +142,8 @@ void belowP99(const Evidence& evidence, Findings& findings) {
         if (evidence.system.policy(link).connectTimeout < handshake) {
             need = handshake;
             fix = {addressOf(link, &CallPolicy::connectTimeout), twiceP99(handshake)};
+        } else if (tally->workTimeoutReplies > tally->timeouts() && !byBudget) {
+            fix.address = workTimeoutOf(evidence.system, link.callee);
         } else if (2 * tally->acquireTimeouts > tally->timeouts()) {
             fix.address = addressOf(evidence.system.hostsOf(link), &CallPolicy::acquireTimeout);
         } else if (byBudget) {

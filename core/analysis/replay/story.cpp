@@ -61,10 +61,15 @@ private:
         if (repeats > 0)
             clause += fmt::format(" with {} extra attempt{}", repeats, repeats == 1 ? "" : "s");
         clauses_.push_back(clause + (callerOnly_ ? "" : mostly));
+        for (const auto& [index, span] : trace_.spans)
+            if (span.standsIn && !span.deferred && span.ending == Ending::Reply && succeeded(span.outcome) &&
+                clauses_.size() < 3)
+                clauses_.push_back(
+                    fmt::format("{} fell back to {}, which answered", callerOf(span.link), calleeOf(span.link)));
         std::map<std::size_t, std::vector<std::string>> standIns;
         for (const CallNote& note : trace_.notes)
             if (note.event == CallEvent::Fallback || note.event == CallEvent::StaleHit ||
-                note.event >= CallEvent::FallbackService)
+                note.event >= CallEvent::Pending)
                 if (standIns[note.link].size() < 2)
                     standIns[note.link].emplace_back(nameOf(note.event));
         for (const auto& [link, events] : standIns)

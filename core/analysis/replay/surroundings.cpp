@@ -68,6 +68,7 @@ const Surroundings::Dependency* Surroundings::dependencyOver(std::size_t link) c
 
 Surroundings surroundingsOf(const Scenario& scenario, const Graph& graph, std::size_t service) {
     const std::string& pool = graph.services[service];
+    const System atStart = scenario.world(Side::After).system;
     const System after = scenario.finalAfter();
     Surroundings around{pool};
     const auto addOnce = [](std::vector<std::size_t>& list, std::size_t item) {
@@ -76,7 +77,9 @@ Surroundings surroundingsOf(const Scenario& scenario, const Graph& graph, std::s
     };
     std::map<std::size_t, std::size_t> placeOfLink;
     for (std::size_t traffic = 0; traffic < graph.traffics.size(); ++traffic)
-        for (const System* system : {&scenario.system, &after}) {
+        for (const System* system : {&scenario.system, &atStart, &after}) {
+            if (system == &atStart && scenario.changes.empty())
+                continue;
             const std::string& name = graph.traffics[traffic];
             const std::map<Link, double> crossings = crossingsPerRequest(*system, name);
             const auto into = std::ranges::find(crossings, pool, [&](const auto& entry) -> const std::string& {
@@ -120,10 +123,20 @@ std::optional<Address> wallOf(const System& after, const Graph& graph, const Sur
     if (links.empty())
         for (const Surroundings::Visitor& visitor : around.visitors)
             links.push_back(graph.links[visitor.link]);
-    for (const Address& address : preferred)
-        if ((address.is(&Service::workTimeout) && after.hostOf(address.name) == around.host) ||
-            std::ranges::any_of(links, [&](const Link& link) { return canStop(address, link, after); }))
+    const auto workTimeoutAt = [&](const std::string& service) {
+        return after.withHost(service).workTimeout == never ? addressOf(&Service::workTimeout, service)
+                                                            : workTimeoutOf(after, service);
+    };
+    for (const Address& address : preferred) {
+        if (address.is(&Service::workTimeout) && after.hostOf(address.name) == around.host)
+            return workTimeoutAt(address.name);
+        if (std::ranges::any_of(links, [&](const Link& link) { return canStop(address, link, after); }))
             return address;
+    }
+    // Of the limits on a service that calls nothing, only its own frees its threads.
+    for (const Link& link : links)
+        if (dependencies.empty() && after.withHost(link.callee).workTimeout != never)
+            return workTimeoutAt(link.callee);
     if (links.empty())
         return std::nullopt;
     return after.traffics.contains(links[0].caller) ? clientLimit(after, links[0].caller) : limitOf(after, links[0]);

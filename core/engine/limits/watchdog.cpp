@@ -55,7 +55,7 @@ bool Watchdog::hasBacklog() const {
     std::int64_t queued = 0;
     for (const ThreadPool& pool : sim_.threadPools)
         queued += pool.queued();
-    return queued > mostQueued || sim_.attempts.peak() > limits::inFlight / 8;
+    return queued > mostQueued || std::max(sim_.attempts.peak(), sim_.calls.peak()) > limits::inFlight / 8;
 }
 
 void Watchdog::review() {

@@ -113,7 +113,7 @@ enum class CallEvent : std::uint8_t {
 constexpr std::string_view nameOf(CallEvent event) {
     constexpr auto names = std::to_array<std::string_view>(
         {"backoff", "fallback", "breaker open", "bulkhead full", "no time left", "no retry token", "shared fetch",
-         "cache hit", "stale cache entry", "cached failure", "its fallback service answered", "left pending",
+         "cache hit", "stale cache entry", "cached failure", "fallback service", "left pending",
          "look-up found it done", "look-up found it not done", "deferred call failed"});
     static_assert(names.size() == static_cast<std::size_t>(CallEvent::DeferredFailed) + 1);
     return names.at(static_cast<std::size_t>(event));

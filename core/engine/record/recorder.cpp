@@ -40,6 +40,9 @@ void Recorder::countUnfinished(Simulation& sim) {
     for (const Attempt* request :
          sim.attempts.select([](const Attempt& each) { return each.isAtCallee() || each.holdsThread(); }))
         requestStuck(*request);
+    for (const Attempt* waiter :
+         sim.attempts.select([](const Attempt& each) { return each.stage == Attempt::Stage::AwaitingConnection; }))
+        gaveUp(*waiter, Ending::StillWaiting);
     for (const Call* call : sim.calls.select([](const Call& each) { return !each.isOver; }))
         call->link->defences.tell([&](Defence& defence) { defence.callStuck(*call); });
     for (Attempt* attempt : sim.attempts.select([](const Attempt& each) { return each.span != nullptr; }))
@@ -118,6 +121,7 @@ LAB_RARE void Recorder::countFailure(const Attempt& request, Outcome outcome, Fi
     tally.rejected += outcome == Outcome::Rejected && !request.isAtCallee() ? 1 : 0;
     tally.cancelled += finish == Finish::Cancelled ? 1 : 0;
     tally.workTimeouts += finish == Finish::WorkTimeout ? 1 : 0;
+    request.link->tally.workTimeoutReplies += finish == Finish::WorkTimeout && request.callerWaits() ? 1 : 0;
     request.link->tally.foundClosed += finish == Finish::FoundClosed ? 1 : 0;
 }
 

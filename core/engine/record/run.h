@@ -53,6 +53,7 @@ struct LinkTally {
     std::int64_t handshakes = 0;
     std::int64_t acquireTimeouts = 0;
     std::int64_t foundClosed = 0;
+    std::int64_t workTimeoutReplies = 0;
     std::array<std::int64_t, 3> trueStates{};
     std::int64_t falseTimeouts = 0;
     std::int64_t clipped = 0;

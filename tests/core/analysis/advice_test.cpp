@@ -173,6 +173,57 @@ call.web.api.total_timeout = "220ms")");
         QCOMPARE(chainOf({"service.orders.budget=enforce"}).bound, 1200 * millisecond);
     }
 
+    void theTrueBoundKnowsThatASharedFetchCanStartAgain() {
+        const ScenarioFile file = scenarioOf(R"(duration = "1s"
+traffic.hurried = { to = "api", every = "1s", deadline = "90ms" }
+traffic.patient = { to = "api", every = "1s", start = "1ms" }
+service.api = { cancels = true, calls = ["db"] }
+service.db.latency = "1s"
+call.api.db = { total_timeout = "100ms", cache = { keys = 1, coalesce = true } })");
+        QCOMPARE(Worlds(file).after("api", "reply_max"), 189);
+        QCOMPARE(budgetOf(file.scenario.system, "patient", nullptr).bound, never);
+        QCOMPARE(budgetOf(file.scenario.system, "hurried", nullptr).bound, 90 * millisecond);
+    }
+
+    void aHealthyDayEndsWhenCallsPileUpBehindOneFetch() {
+        const ScenarioFile file = scenarioOf(R"(duration = "1s"
+traffic.users = { to = "api", rate = 60 }
+service.api = { threads = 1, calls = ["inner"] }
+service.inner.part_of = "api"
+call.users.api.cache = { keys = 2, coalesce = true })");
+        QVERIFY(days_.unlimited(file.scenario.system)->run.stoppedEarly);
+    }
+
+    void limitsAtTheCalleeAndOnThePoolAreSeen() {
+        const ScenarioFile cancelling =
+            twoTiers("service.api.threads = 4", {"traffic.users.deadline=300ms", "service.api.cancels=true"});
+        QCOMPARE(std::ranges::count_if(findingsOf(cancelling), &Finding::isProblem), 0);
+        for (const auto& [text, rule] : {std::pair(R"(service.db.work_timeout = "50ms")", "below_p99"),
+                                         {"call.api.db.connections = 2", "unbounded_wait"}}) {
+            const ScenarioFile file = twoTiers(text);
+            const std::vector<Finding> findings = findingsOf(file);
+            const auto found = std::ranges::find(findings, rule, &Finding::rule);
+            QVERIFY(found != findings.end());
+            QCOMPARE(levelOf(withSettings(file, found->fix), rule, "api>db"), "nothing");
+        }
+        QCOMPARE(levelOf(twoTiers("call.api.db.share = 0"), "missing_timeout", "api>db"), "nothing");
+    }
+
+    void theWorstCaseAddsThePoolAndTheFallbackServiceUpToTheWorkTimeout() {
+        const auto courseOf = [](const std::vector<std::string>& settings) {
+            const ScenarioFile file = twoTiers(R"(service.db.connect = "30ms"
+service.spare.latency = "1ms"
+call.api.db = { read_timeout = "200ms", connections = 2, acquire_timeout = "50ms", fallback_to = "spare" }
+call.api.spare.total_timeout = "20ms")",
+                                               settings);
+            return budgetOf(file.scenario.finalAfter(), "users", nullptr).course;
+        };
+        QCOMPARE(courseOf({}), 300 * millisecond);
+        QCOMPARE(courseOf({"call.api.db.fallback_to=none"}), 280 * millisecond);
+        QCOMPARE(courseOf({"call.api.db.acquire_timeout=none"}), never);
+        QCOMPARE(courseOf({"service.api.work_timeout=120ms"}), 120 * millisecond);
+    }
+
     void measuresFiftyThousandHealthyCalls() {
         const auto day = days_.unlimited(builtIn("mercado-chain").scenario.finalAfter());
         for (const auto& [callee, healthyP99, timeout] :

@@ -195,6 +195,7 @@ after.service.api.budget = "enforce")"));
         row("service.read.replicas = 1", "put it in [service.db]");
         row("after.service.read.cancels = true", "put it in [service.db]");
         row("call.app.read.connections = 2", "put this in [call.app.db]");
+        row("call.app.read.cancels = true", "belongs to a service");
         row("call.app.db.retries = 2", "holds only the settings of its connections");
         row("service.db.part_of = \"read\"", "is itself a part");
         row("service.app2.part_of = \"bd\"", "there is no service \"bd\"");

@@ -3,10 +3,12 @@
 #include "core/lessons/staging.h"
 #include "core/scenario/edits.h"
 #include "core/scenario/reader.h"
+#include "core/scenario/structure_edits.h"
 #include "core/scenario/text.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
+#include "ui/document/files.h"
 #include "ui/document/library.h"
 
 using namespace lab;
@@ -221,6 +223,27 @@ goal = [{ text = "g", when = ["answer(score) ~ FIGURE"] }])toml",
         LAB_CONTAINS(grades.sheet.rows[3][2].text, "tampered: service.orders.threads");
         LAB_CONTAINS(csv, ",'=1+1,");
         LAB_CONTAINS(csv, "not saved from a lesson");
+    }
+
+    void workSavedBeforeABuiltInGrewStillFitsItsLesson() {
+        const Lesson& inference = library_.lesson("inference");
+        const ScenarioFile whole =
+            withAssignment(solvedUpTo(inference, inference.steps.size()), "call.server.ranker.fallback=10ms");
+        const ScenarioFile earlier = without(whole, Section::Service, "small_ranker");
+        QCOMPARE(findTampering(inference, earlier), std::nullopt);
+        QCOMPARE(unmet(markRubric(inference, earlier, days_)), "");
+        QVERIFY(findTampering(inference, without(whole, Section::Service, "scorer")));
+
+        const QTemporaryDir folder;
+        writeFile(folder.filePath("own.toml"), R"(format = 1
+name = "own"
+title = "On the cascade"
+scenario = "cascade"
+[[step]]
+title = "Threads"
+text = "Give the writes a pool."
+controls = ["service.db_write.threads"])");
+        QVERIFY(!library_.open(folder.filePath("own.toml")).file.scenario.system.services.contains("db"));
     }
 
     void aQuestionsIdNeverTakesAColumnsName() {
