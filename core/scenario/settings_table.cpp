@@ -138,7 +138,7 @@ std::vector<Setting> buildTable() {
         {"queue_timeout", field<&Service::queueTimeout>(), timeout, defence, "queue timeout",
          "The longest wait for a thread."},
         {"work_timeout", field<&Service::workTimeout>(), timeout, defence, "work timeout",
-         "The service ends a request this long after it got its thread: a statement timeout.", {OfPart, CutsWork}},
+         "The service ends a request this long after it got its thread: a statement timeout.", {OfPart, CutsWork, TimesReply}},
         {"cancels", field<&Service::cancels>(), onOff, defence, "cancels",
          "When a caller stops waiting, its request ends at once and commits nothing more."},
         {"keepalive", field<&Service::keepalive>(), orNone(longTime), defence, "keepalive",
