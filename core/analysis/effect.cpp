@@ -46,6 +46,13 @@ std::string whyCallInert(const System& system, const Address& address) {
 
 std::string whyServiceInert(const System& system, const Address& address) {
     const Service& service = system.services.at(address.name);
+    const auto isItsPart = [&](const auto& entry) { return entry.second.partOf == address.name; };
+    if (address.has(Trait::OfPart) && !address.isAnyOf({&Service::workTimeout, &Service::partOf}) &&
+        std::ranges::any_of(system.services, isItsPart)) {
+        const Graph graph(system);
+        if (std::ranges::count(graph.links, address.name, &Link::callee) == 0)
+            return "No effect: only its parts are called. Set theirs.";
+    }
     if (service.threads == unlimited &&
         address.isAnyOf({&Service::queue, &Service::queueOrder, &Service::queueTimeout}))
         return "No effect without a limit on threads.";
@@ -59,7 +66,7 @@ std::string whyServiceInert(const System& system, const Address& address) {
             return entry.first.callee == address.name && entry.second.connections != unlimited;
         }))
         return "No effect until a caller keeps connections.";
-    if (address.is(&Service::idleTimeout) && !hasIncident(system, address.name, IncidentKind::Leak))
+    if (address.is(&Service::leakTimeout) && !hasIncident(system, address.name, IncidentKind::Leak))
         return "No effect here: nothing leaks.";
     const bool anyDeadline =
         std::ranges::any_of(system.traffics, [](const auto& entry) { return entry.second.deadline != never; }) ||
@@ -96,7 +103,7 @@ std::optional<Address> defenceAgainst(const Incident& incident, const System& af
     if (incident.kind == IncidentKind::Surge)
         return addressOf(&Service::rateLimit, after.hostOf(after.traffics.at(incident.traffic).to));
     if (incident.kind == IncidentKind::Leak)
-        return addressOf(&Service::idleTimeout, after.hostOf(incident.service));
+        return addressOf(&Service::leakTimeout, after.hostOf(incident.service));
     std::map<Link, double> rates;
     for (const auto& [name, traffic] : after.traffics)
         for (const auto& [link, crossings] : crossingsPerRequest(after, name))

@@ -8,14 +8,20 @@ namespace {
 class Nester {
 public:
     Nester(const System& system, const ChainBudget& chain, const HealthyDay* healthy)
-        : system_(system), chain_(chain), healthy_(healthy) {}
+        : system_(system), chain_(chain), healthy_(healthy), cancelled_(cancelledAfter(system, chain.traffic)) {}
 
     void open(const std::string& service, std::size_t depth, Time arrives, Time callerLeaves) {
         if (!opened_.insert(service).second)
             return;
         if (const Time limit = system_.withHost(service).workTimeout; limit != never) {
-            waits.push_back(
-                {{service, service}, depth, arrives, limit, 1, callerLeaves, NestedWait::Kind::WorkTimeout});
+            waits.push_back({{service, service},
+                             depth,
+                             arrives,
+                             limit,
+                             1,
+                             callerLeaves,
+                             NestedWait::Kind::WorkTimeout,
+                             cancelled_.at(service) != never});
             callerLeaves = std::min(callerLeaves, plus(arrives, limit));
         }
         const bool hasOwnSegment = depth == 0 && !chain_.segments.empty() && !chain_.segments[0].link;
@@ -39,7 +45,8 @@ private:
         const Time wait = policy.fallbackTo.empty() ? longestWait(system_, link, Threat::Silence)
                                                     : longestAttempts(system_, link, Threat::Silence);
         const Time acquire = longestAcquire(system_, link);
-        waits.push_back({link, depth, start, wait, policy.retries + 1, callerLeaves, kind, acquire});
+        waits.push_back({link, depth, start, wait, policy.retries + 1, callerLeaves, kind,
+                         cancelled_.at(link.caller) != never, acquire});
         const Time arrives = acquire < policy.totalTimeout ? plus(start, acquire) : start;
         open(link.callee, depth + 1, arrives,
              std::min({callerLeaves, plus(start, policy.totalTimeout), plus(arrives, policy.readTimeout)}));
@@ -52,6 +59,7 @@ private:
     const System& system_;
     const ChainBudget& chain_;
     const HealthyDay* healthy_;
+    std::map<std::string, Time> cancelled_;
     std::set<std::string> opened_;
 };
 

@@ -16,7 +16,8 @@ struct NestedWait {
     std::int64_t attempts = 1;
     Time callerLeaves = never; ///< When the nearest limit above it ends.
     Kind kind = Kind::Call;
-    Time acquire = 0; ///< Of each attempt, the wait for a connection.
+    bool cancelled = false; ///< It ends when the caller above leaves.
+    Time acquire = 0;       ///< Of each attempt, the wait for a connection.
 };
 
 /// Depth first, with each service opened once. A call that nothing ends is taken to last its healthy p99, so that

@@ -157,14 +157,23 @@ public:
                 change.at == never
                     ? ""
                     : fmt::format(", {} {}", change.isEarlierValue ? "until" : "from", describeClockTime(change.at));
-            const auto valueOf = [&](const Value& value) {
+            const auto valueOf = [&](const Value& value, Side side) {
+                if (const Address& address = change.address; address.is(&Service::workTimeout) &&
+                                                             value == Value(never) &&
+                                                             system.hostOf(address.name) != address.name)
+                    if (const Time limit =
+                            scenario_.world(side).at(change.at == never ? 0 : change.at).host(address.name).workTimeout;
+                        limit != never)
+                        return Summary::Value{
+                            .words = fmt::format("{}'s {}", system.hostOf(address.name), describeDuration(limit))};
                 const std::string text = describeValue(*change.address.setting, value);
                 return Summary::Value{
                     .words = change.address.setting->type() == ValueType::Choice ? replaced(text, "_", " ") : text};
             };
             if (change.restart.empty())
                 summary.conditions.push_back({distinctLabelOf(system, graph_, change.address) + when, "",
-                                              valueOf(change.before), valueOf(change.after)});
+                                              valueOf(change.before, Side::Before),
+                                              valueOf(change.after, Side::After)});
             else
                 summary.conditions.push_back({"Restart of " + change.restart,
                                               "",

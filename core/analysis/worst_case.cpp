@@ -13,13 +13,16 @@ Time scaled(Time time, double factor) {
 
 Time longestAttempt(const System& system, const Link& link, Threat threat) {
     const CallPolicy& policy = system.policy(link);
-    if (threat == Threat::Trickle)
-        return policy.totalTimeout;
-    const Time handshake = std::max(systemTimeout, plus(63 * second, system.host(link.callee).connect.p99()));
+    const Latency& connect = system.host(link.callee).connect;
+    const Time handshake =
+        std::max(systemTimeout, plus(63 * second, threat == Threat::Trickle ? connect.longest() : connect.p99()));
+    // Only the callee's own work timeout ends a trickle.
+    const Time reading =
+        plus(policy.readTimeout, threat == Threat::Trickle ? system.withHost(link.callee).workTimeout : 0);
     // Timeouts close kept connections, so under silence a pool pays for new ones.
-    const Time reopening = longestAcquire(system, link) > 0 ? system.host(link.callee).connect.p99() : 0;
+    const Time reopening = longestAcquire(system, link) > 0 ? connect.p99() : 0;
     const Time connecting = std::min(policy.connectTimeout, threat == Threat::Silence ? reopening : handshake);
-    return std::min(policy.totalTimeout, plus(longestAcquire(system, link), plus(connecting, policy.readTimeout)));
+    return std::min(policy.totalTimeout, plus(longestAcquire(system, link), plus(connecting, reading)));
 }
 
 Time timeOfFallback(const CallPolicy& policy, Threat threat) {
@@ -120,10 +123,13 @@ private:
             if (policy.hasCache() && policy.cacheCoalesce && mayAbandonCalls(system_, link.caller))
                 return because(never,
                                fmt::format("a shared fetch from {} can be abandoned, and begun again", link.callee));
-            if (policy.totalTimeout != never)
+            if (longestAttempt(system_, link, Threat::Trickle) != never)
                 continue;
             if (policy.readTimeout == never)
                 return because(never, fmt::format("{} has no timeout on its call to {}", link.caller, link.callee));
+            if (system_.withHost(link.callee).workTimeout != never && longestAcquire(system_, link) != never)
+                return because(never,
+                               fmt::format("the handshake with {} has no longest time", system_.hostOf(link.callee)));
             return because(
                 never,
                 longestAcquire(system_, link) == never
@@ -171,7 +177,7 @@ private:
                     longestHold = std::max(longestHold, hold(traffic, name));
         for (const auto& [incidentName, incident] : system_.incidents)
             if (system_.hostOf(incident.service) == system_.hostOf(name_) && incident.kind == IncidentKind::Leak)
-                longestHold = plus(longestHold, service_.idleTimeout);
+                longestHold = plus(longestHold, service_.leakTimeout);
         const std::int64_t turns = (service_.queue + service_.threads - 1) / service_.threads;
         return std::min(service_.queueTimeout, times(longestHold, turns));
     }

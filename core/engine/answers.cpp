@@ -51,7 +51,7 @@ void deliver(Simulation& sim, Awaited& awaited) {
         release(sim, attempt);
 }
 
-void emptyLine(Simulation& sim) {
+void deliverLine(Simulation& sim) {
     while (Awaited* awaited = sim.firstAnswer) {
         sim.firstAnswer = awaited->nextAnswer;
         if (!sim.firstAnswer)
@@ -70,7 +70,7 @@ void answer(Simulation& sim, Awaited& awaited, Outcome outcome) {
 void deliverToCall(Call& call, Awaited& awaited) {
     call.inFlight.erase(InFlight::s_iterator_to(awaited));
     call.lastResult = awaited.outcome;
-    if (awaited.kind == Actor::Kind::Call) {
+    if (awaited.kind == Actor::Kind::Call) { // One that stood in for it.
         call.pausedIn->wake(call);
         return;
     }
@@ -83,12 +83,12 @@ void runFollowUps(Simulation& sim) {
     while (!sim.followUps.empty())
         for (const auto& followUp : std::exchange(sim.followUps, {})) {
             followUp();
-            emptyLine(sim);
+            deliverLine(sim);
         }
 }
 
 void deliverAnswers(Simulation& sim) {
-    emptyLine(sim);
+    deliverLine(sim);
     if (!sim.followUps.empty())
         runFollowUps(sim);
 }

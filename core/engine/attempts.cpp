@@ -16,7 +16,6 @@ void send(Simulation& sim, Attempt& attempt, ThreadPool& replica) {
 
 void openConnection(Simulation& sim, Attempt& attempt) {
     attempt.acquired = sim.now;
-
     sendHandshake(sim, attempt);
 }
 
@@ -94,6 +93,11 @@ void startReadTimer(Attempt& attempt, Time from) {
         setTimer(attempt, plus(from, read), Ending::ReadTimeout);
 }
 
+void timeOut(Simulation& sim, Attempt& attempt) {
+    stopWaiting(sim, attempt, attempt.timer, Outcome::Timeout);
+    setAlarm(sim, attempt);
+}
+
 /// Ends the caller's end. A callee that has the request is not told, and works on, unless it cancels.
 void stopWaiting(Simulation& sim, Attempt& attempt, Ending ending, Outcome outcome) {
     attempt.wait = Attempt::Wait::Answered;
@@ -103,8 +107,8 @@ void stopWaiting(Simulation& sim, Attempt& attempt, Ending ending, Outcome outco
     sim.recorder.callerLeft(attempt, ending);
     if (!attempt.call)
         --attempt.link->attemptsInFlight;
-    if (attempt.connection)
-        attempt.connection->release(attempt, ending == Ending::Reply);
+    if (attempt.connectionPool)
+        attempt.connectionPool->giveBack(attempt, ending == Ending::Reply);
     if (ending != Ending::Abandoned)
         answer(sim, attempt, outcome);
     if (ending == Ending::Reply)
@@ -113,7 +117,7 @@ void stopWaiting(Simulation& sim, Attempt& attempt, Ending ending, Outcome outco
         attempt.stage = Attempt::Stage::Over;
         attempt.stepAt = attempt.expiryAt = never;
     } else if (attempt.isAtCallee() && attempt.callee->settings.cancels) {
-        cutShort(sim, attempt, Outcome::Failed, Finish::Cancelled);
+        cancel(sim, attempt);
     }
 }
 

@@ -15,7 +15,7 @@ void track(Awaited& awaited) {
 
 Attempt& newAttempt(Simulation& sim, const Caller& caller, LinkState& link, const CallPlan& plan, Key key) {
     sim.watchdog.countAttempt(*caller.user);
-    Attempt& attempt = sim.attempts.take(caller, link, plan, key, sim.now, ++sim.turns);
+    Attempt& attempt = sim.attempts.take(caller, link, plan, key, sim.now, ++sim.sequence);
     attempt.deadline = std::min(caller.limit, plus(sim.now, plan.policy.totalTimeout));
     ++link.attemptsInFlight;
     track(attempt);
@@ -23,18 +23,6 @@ Attempt& newAttempt(Simulation& sim, const Caller& caller, LinkState& link, cons
 }
 
 } // namespace
-
-Call& newCall(Simulation& sim, const Caller& caller, const RouteStep& step, Key callerKey) {
-    sim.watchdog.countCall(*caller.user);
-    Call& call = sim.calls.take(caller, step, *step.link->plan, callerKey, ++sim.turns);
-    track(call);
-    Recorder::callMade(call);
-    return call;
-}
-
-void makeDefendedCall(Simulation& sim, const Caller& caller, const RouteStep& step, Key callerKey) {
-    step.link->defences.start(newCall(sim, caller, step, callerKey));
-}
 
 /// A call with nothing but timeouts is simply its one attempt.
 void makeCall(Simulation& sim, const Caller& caller, const RouteStep& step, Key callerKey) {
@@ -44,7 +32,7 @@ void makeCall(Simulation& sim, const Caller& caller, const RouteStep& step, Key 
     if (plan.policy.share < 1 && Luck(key, Purpose::Skip).uniform() >= plan.policy.share)
         return;
     if (plan.isDefended || caller.limit <= sim.now) {
-        makeDefendedCall(sim, caller.fieldByField(), step, callerKey);
+        link.defences.start(newCall(sim, caller.fieldByField(), step, callerKey));
         return;
     }
     Attempt& attempt = newAttempt(sim, caller, link, plan, key);
@@ -52,8 +40,16 @@ void makeCall(Simulation& sim, const Caller& caller, const RouteStep& step, Key 
     send(sim, attempt, pickReplica(*link.callee, key));
 }
 
+Call& newCall(Simulation& sim, const Caller& caller, const RouteStep& step, Key callerKey) {
+    sim.watchdog.countCall(*caller.user);
+    Call& call = sim.calls.take(caller, step, *step.link->plan, callerKey, ++sim.sequence);
+    track(call);
+    Recorder::callMade(call);
+    return call;
+}
+
 /// Every defence has let this one through.
-void sendAttempt(Simulation& sim, Call& call, const Try& next) {
+void sendAttempt(Simulation& sim, Call& call, const NextAttempt& next) {
     Caller caller = call.caller;
     caller.waiter = &call;
     Attempt& attempt = newAttempt(sim, caller, *call.link, *call.plan, call.keyOfAttempt(next.isHedge));

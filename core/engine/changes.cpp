@@ -8,7 +8,7 @@ std::vector<Attempt*> requestsAt(Simulation& sim, const ServiceState& host) {
     std::vector<Attempt*> found = sim.attempts.select([&](const Attempt& attempt) {
         return (attempt.isAtCallee() || attempt.holdsThread()) && attempt.pool->host == &host;
     });
-    std::ranges::sort(found, {}, &Attempt::turn);
+    std::ranges::sort(found, {}, &Attempt::sequence);
     return found;
 }
 
@@ -30,7 +30,7 @@ void restart(Simulation& sim, ServiceState& host) {
 void retimeLeaks(Simulation& sim, const ServiceState& host) {
     for (Attempt* request : requestsAt(sim, host))
         if (request->stage == Attempt::Stage::Leaked) {
-            request->stepAt = std::max(sim.now, plus(request->finished, host.plan->settings.idleTimeout));
+            request->stepAt = std::max(sim.now, plus(request->finished, host.plan->settings.leakTimeout));
             setAlarm(sim, *request);
         }
 }
@@ -55,7 +55,7 @@ void applySetting(Simulation& sim, const Override& set) {
     } else if (section == Section::Service) {
         ServiceState& service = sim.services[sim.graph.serviceIndex(address.name)];
         planService(sim, service);
-        if (address.is(&Service::idleTimeout))
+        if (address.is(&Service::leakTimeout))
             retimeLeaks(sim, service);
     }
 }

@@ -17,20 +17,9 @@ void setAlarm(Simulation& sim, Attempt& attempt) {
         release(sim, attempt);
 }
 
-/// Anything but the end of its own work.
-void ringOther(Simulation& sim, Attempt& attempt) {
+/// Its wait for a handshake, a resend, room, a trickle or a leak timeout is over.
+void endWait(Simulation& sim, Attempt& attempt) {
     using enum Attempt::Stage;
-    if (attempt.stepAt != sim.now) {
-        sim.lastTimeoutAt = sim.now;
-        if (attempt.timerAt != sim.now) {
-            expire(sim, attempt);
-            return;
-        }
-        stopWaiting(sim, attempt, attempt.timer, Outcome::Timeout);
-        setAlarm(sim, attempt);
-        return;
-    }
-    attempt.stepAt = never;
     if (attempt.stage == Connecting)
         connected(sim, attempt, sim.now);
     else if (attempt.stage == HandshakeDropped)
@@ -52,13 +41,22 @@ void ring(Simulation& sim, Actor& actor) {
     if (actor.kind == Actor::Kind::Call) {
         auto& call = static_cast<Call&>(actor);
         call.pausedIn->wake(call);
-    } else if (auto& attempt = static_cast<Attempt&>(actor);
-               attempt.stepAt == sim.now && attempt.stage == Attempt::Stage::Working) {
-        attempt.stepAt = never;
-        endWork(sim, attempt);
-    } else {
-        ringOther(sim, attempt);
+        return;
     }
+    auto& attempt = static_cast<Attempt&>(actor);
+    if (attempt.stepAt == sim.now) {
+        attempt.stepAt = never;
+        if (attempt.stage == Attempt::Stage::Working)
+            endWork(sim, attempt);
+        else
+            endWait(sim, attempt);
+        return;
+    }
+    sim.lastTimeoutAt = sim.now;
+    if (attempt.timerAt == sim.now)
+        timeOut(sim, attempt);
+    else
+        expire(sim, attempt);
 }
 
 /// The start, and the times at which a setting changes or an incident begins or ends, each with its changes.

@@ -87,14 +87,15 @@ struct Waiters;
 /// What a caller waits for: a call, or the lone attempt of a call that has no defence but timeouts.
 struct Awaited : Actor, Hook<Siblings> {
     Awaited(Kind kindOfActor, const Caller& from, LinkState& over, const CallPlan& settings, std::uint32_t count)
-        : Actor(kindOfActor), caller(from.fieldByField()), link(&over), plan(&settings), turn(count) {}
+        : Actor(kindOfActor), caller(from.fieldByField()), link(&over), plan(&settings), sequence(count) {}
 
     Caller caller;
     LinkState* link;
     const CallPlan* plan;
     Awaited* nextAnswer = nullptr;
-    std::uint32_t turn; ///< Rises with each one made.
+    std::uint32_t sequence; ///< Rises with each one made.
     Outcome outcome = Outcome::Timeout;
+    bool touched = false; ///< An incident hit it, or a call below it.
 
     const CallPolicy& policy() const { return plan->policy; }
 };
@@ -162,15 +163,14 @@ struct Attempt : Awaited, Hook<Waiters> {
     Time acquired = never; ///< When it took a kept connection, or began to open one.
     Time left = 0;         ///< When the caller gave up.
     Call* call = nullptr;
-    ConnectionPool* connection = nullptr; ///< The pool that it waits in, or whose connection it holds.
-    Span* span = nullptr;                 ///< Only if it is traced.
+    ConnectionPool* connectionPool = nullptr; ///< The pool that it waits in, or whose connection it holds.
+    Span* span = nullptr;                     ///< Only if it is traced.
     Wait wait = Wait::Waiting;
-    std::uint32_t turnOnConnection = 0; ///< When it got its kept connection.
-    std::uint32_t turnOnThread = 0;     ///< When it got its thread, if that set a timer.
+    std::uint32_t sequenceOnConnection = 0; ///< When it got its kept connection.
+    std::uint32_t sequenceOnThread = 0;     ///< When it got its thread, if that set a timer.
 
     Ending timer = Ending::StillWaiting; ///< Which of the caller's timers rings at timerAt.
     bool counted = false;
-    bool touched = false;        ///< An incident hit it, or a call below it.
     bool followsTimeout = false; ///< One set it off, so it arrives after the instant's other timeouts.
 
     // The callee's end.

@@ -17,7 +17,19 @@ void openIncidents(Simulation& sim) {
     }
 }
 
-/// Whether an open incident hits this attempt. If so, it and the attempts waiting on it are marked.
+/// And whatever waits on it, which has been marked already if it has.
+void markTouched(Awaited& awaited) {
+    if (std::exchange(awaited.touched, true))
+        return;
+    if (awaited.kind == Actor::Kind::Call)
+        awaited.link->defences.tell([&](Defence& defence) { defence.callTouched(static_cast<Call&>(awaited)); });
+    else if (!static_cast<Attempt&>(awaited).callerWaits())
+        return;
+    if (Actor* waiter = awaited.caller.waiter; waiter && waiter->kind != Actor::Kind::UserRequest)
+        markTouched(static_cast<Awaited&>(*waiter));
+}
+
+/// Whether an open incident hits this attempt, which is then marked.
 bool strikes(const IncidentPlan& incident, Attempt& attempt) {
     const Incident& settings = incident.settings;
     if (settings.replica != unlimited && settings.replica != attempt.pool->replica + 1)
@@ -25,15 +37,7 @@ bool strikes(const IncidentPlan& incident, Attempt& attempt) {
     if (settings.share < 1 && Luck(keyOf(attempt.key, incident.key), Purpose::Share).uniform() >= settings.share)
         return false;
     attempt.incidents |= Span::bitOf(settings.kind);
-    for (Actor* above = &attempt; above && above->kind != Actor::Kind::UserRequest;) {
-        auto& awaited = static_cast<Awaited&>(*above);
-        above = awaited.caller.waiter;
-        if (awaited.kind == Actor::Kind::Attempt) {
-            // Whatever waits on a marked attempt was marked with it.
-            auto& waiting = static_cast<Attempt&>(awaited);
-            above = !std::exchange(waiting.touched, true) && waiting.callerWaits() ? above : nullptr;
-        }
-    }
+    markTouched(attempt);
     return true;
 }
 
@@ -44,7 +48,7 @@ bool isStruckBy(IncidentKind kind, Attempt& attempt) {
 }
 
 /// How long from now its own work ends, under contention and incidents. Those that act later only mark it here.
-Time hamperedWork(const Simulation& sim, Attempt& request, Time work) {
+Time workUnderTrouble(const Simulation& sim, Attempt& request, Time work) {
     const ServiceState& service = *request.link->callee;
     const auto others = static_cast<double>(request.pool->load() - request.pool->leaked - 1);
     double factor = 1 + service.plan->settings.contention * others;

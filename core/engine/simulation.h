@@ -19,7 +19,7 @@ struct Simulation {
 
     Time now = 0;
     Time lastTimeoutAt = never;
-    std::uint32_t turns = 0; ///< Numbers calls, attempts and timers as they are made, to settle ties.
+    std::uint32_t sequence = 0; ///< Numbers calls, attempts and timers as they are made, to settle ties.
 
     // What is due before the clock moves: first the answers, then the follow-ups, each in the order that they came.
     Awaited* firstAnswer = nullptr;

@@ -55,18 +55,6 @@ void admit(Simulation& sim, Attempt& request) {
         enterPool(sim, request);
 }
 
-/// Work that ends at this same instant, or is ended by a deadline, may yet make room.
-void turnAway(Simulation& sim, Attempt& request) {
-    if (request.stage == Attempt::Stage::Arriving || sim.alarms.next().alarm != sim.now) {
-        cutShort(sim, request, Outcome::Rejected, Finish::QueueFull);
-        return;
-    }
-    request.stage = Attempt::Stage::Arriving;
-    request.followsTimeout = sim.lastTimeoutAt == sim.now;
-    request.stepAt = sim.now;
-    setAlarm(sim, request);
-}
-
 void enterPool(Simulation& sim, Attempt& request) {
     const Service& settings = request.callee->settings;
     ThreadPool& pool = *request.pool;
@@ -81,36 +69,40 @@ void enterPool(Simulation& sim, Attempt& request) {
         turnAway(sim, request);
 }
 
-void leaveEarlyOrLeak(Simulation& sim, Attempt& request) {
+/// Work that ends at this same instant, or is ended by a deadline, may yet make room.
+void turnAway(Simulation& sim, Attempt& request) {
+    if (request.stage == Attempt::Stage::Arriving || sim.alarms.next().alarm != sim.now) {
+        cutShort(sim, request, Outcome::Rejected, Finish::QueueFull);
+        return;
+    }
+    request.stage = Attempt::Stage::Arriving;
+    request.followsTimeout = sim.lastTimeoutAt == sim.now;
+    request.stepAt = sim.now;
+    setAlarm(sim, request);
+}
+
+/// The request may be gone when this returns.
+void leavePool(Simulation& sim, Attempt& request, Finish why) {
     ThreadPool& pool = *request.pool;
     if (!request.holdsThread()) {
         if (request.stage == Attempt::Stage::Queued)
             dequeue(sim, request);
         request.stage = Attempt::Stage::Over;
         setAlarm(sim, request);
-    } else if (request.wasHitBy(IncidentKind::Leak)) {
-        request.stage = Attempt::Stage::Leaked;
-        ++pool.leaked;
-        request.stepAt = plus(sim.now, pool.host->plan->settings.idleTimeout);
-        setAlarm(sim, request);
+    } else if (request.wasHitBy(IncidentKind::Leak) && why != Finish::Restart) {
+        leak(sim, request);
     } else {
-        // The next in the queue may be about to be cancelled too, and must not start first.
         freeThread(sim, request);
-        sim.followUps.emplace_back([&sim, &pool] { serveQueue(sim, pool); });
+        if (pool.fullSince != never || pool.queued() > 0)
+            serveQueue(sim, pool);
     }
 }
 
-/// The request may be gone when this returns.
-void leavePool(Simulation& sim, Attempt& request, Finish why) {
-    if (!request.holdsThread() || why == Finish::Cancelled ||
-        (request.wasHitBy(IncidentKind::Leak) && why != Finish::Restart)) {
-        leaveEarlyOrLeak(sim, request);
-        return;
-    }
-    ThreadPool& pool = *request.pool;
-    freeThread(sim, request);
-    if (pool.fullSince != never || pool.queued() > 0)
-        serveQueue(sim, pool);
+void leak(Simulation& sim, Attempt& request) {
+    request.stage = Attempt::Stage::Leaked;
+    ++request.pool->leaked;
+    request.stepAt = plus(sim.now, request.pool->host->plan->settings.leakTimeout);
+    setAlarm(sim, request);
 }
 
 void reclaimLeak(Simulation& sim, Attempt& leaked) {

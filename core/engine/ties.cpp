@@ -19,27 +19,27 @@ constexpr std::uint64_t callTimerRank(std::uint64_t depth) {
     return attemptTimerRank(depth) + 1;
 }
 
-constexpr std::uint64_t order(std::uint64_t rank, std::uint64_t turn) {
-    return rank << 40U | turn;
+constexpr std::uint64_t order(std::uint64_t rank, std::uint64_t sequence) {
+    return rank << 40U | sequence;
 }
 
 std::uint64_t orderOf(const Attempt& attempt) {
     const std::uint32_t depth = attempt.caller.depth;
     if (attempt.alarm == attempt.stepAt) {
         const std::uint64_t arriving = attempt.followsTimeout ? lastRank : arrivingRank;
-        return order(attempt.stage == Attempt::Stage::Arriving ? arriving : stepRank, attempt.turn);
+        return order(attempt.stage == Attempt::Stage::Arriving ? arriving : stepRank, attempt.sequence);
     }
     if (attempt.alarm != attempt.timerAt)
-        return order(callTimerRank(depth + 1) + 1, std::max(attempt.turn, attempt.turnOnThread));
+        return order(callTimerRank(depth + 1) + 1, std::max(attempt.sequence, attempt.sequenceOnThread));
     const bool setWhenSent = attempt.alarm == attempt.deadline && attempt.timer != Ending::ClippedRead;
     return order(attemptTimerRank(depth),
-                 setWhenSent ? attempt.turn : std::max(attempt.turn, attempt.turnOnConnection));
+                 setWhenSent ? attempt.sequence : std::max(attempt.sequence, attempt.sequenceOnConnection));
 }
 
 /// After every attempt of the same rank, so that a retry finds the threads that this instant frees.
 std::uint64_t orderOf(const Call& call) {
     return order(call.alarm == call.pauseEnds ? stepRank : callTimerRank(call.caller.depth),
-                 std::uint64_t{1} << 39U | call.turn);
+                 std::uint64_t{1} << 39U | call.sequence);
 }
 
 } // namespace

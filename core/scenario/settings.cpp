@@ -51,10 +51,6 @@ Address addressOf(SettingName setting, std::string name, std::string other) {
     return {&settingOf(setting), std::move(name), std::move(other)};
 }
 
-Address addressOf(const Link& link, SettingName setting) {
-    return addressOf(setting, link.caller, link.callee);
-}
-
 Address callAddress(const System& system, const Link& link, const Setting& setting) {
     const Link owner = setting.has(Trait::BetweenHosts) ? system.hostsOf(link) : link;
     return {&setting, owner.caller, owner.callee};

@@ -115,7 +115,11 @@ const Setting* groupSwitch(Section section, std::string_view group);
 std::string_view sectionName(Section section);
 
 Address addressOf(SettingName setting, std::string name = {}, std::string other = {});
-Address addressOf(const Link& link, SettingName setting);
+
+template <class Type>
+Address addressOf(const Link& link, Type CallPolicy::* setting) {
+    return addressOf(setting, link.caller, link.callee);
+}
 
 /// Where this setting of a call is kept: on the call, or on the one between its hosts.
 Address callAddress(const System& system, const Link& link, const Setting& setting);

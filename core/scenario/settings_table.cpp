@@ -143,7 +143,7 @@ std::vector<Setting> buildTable() {
          "When a caller stops waiting, its request ends at once and commits nothing more."},
         {"keepalive", field<&Service::keepalive>(), orNone(longTime), defence, "keepalive",
          "The service closes a kept connection that has been idle this long."},
-        {"idle_timeout", field<&Service::idleTimeout>(), orNone(longTime), defence, "leak timeout",
+        {"idle_timeout", field<&Service::leakTimeout>(), orNone(longTime), defence, "leak timeout",
          "A leaked slot is taken back after this long, as by DBCP's removeAbandonedTimeout. Most pools never do."},
         {"calls", field<&Service::calls>(), route, defence, "calls",
          "Made in order after its own work. An inner list runs in parallel.", {Capacity, OfPart}},

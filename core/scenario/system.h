@@ -67,7 +67,7 @@ struct Service {
     std::int64_t queue = unlimited;
     QueueOrder queueOrder = QueueOrder::Fifo;
     Time queueTimeout = never;
-    Time idleTimeout = never;
+    Time leakTimeout = never;
     Time workTimeout = never;
     bool cancels = false;
     Time keepalive = never;

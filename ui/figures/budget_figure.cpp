@@ -293,12 +293,14 @@ void BudgetFigure::paintNested(QPainter& painter, const Theme& theme, double top
         };
         const QColor colour = Theme::mix(theme.traffic(traffic_), theme.paper, wait.wait == never ? 0.8 : 0.42);
         const QRectF bar = boxOf(wait.start, std::max(wait.start, std::min(until, wait.callerLeaves)));
-        const QRectF beyond =
-            until > wait.callerLeaves ? boxOf(std::max(wait.start, wait.callerLeaves), until) : QRectF();
+        const QRectF beyond = until > wait.callerLeaves && !wait.cancelled
+                                  ? boxOf(std::max(wait.start, wait.callerLeaves), until)
+                                  : QRectF();
         painter.fillRect(bar, colour);
         painter.fillRect(beyond, Theme::mix(theme.bad, theme.paper, wait.wait == never ? 0.6 : 0.15));
         const QString length = lengthInWords(wait);
-        const QString margin = marginOf(wait);
+        const QString margin =
+            wait.cancelled && until > wait.callerLeaves ? tr("but cancelled when its caller leaves") : marginOf(wait);
         const QStringList texts{margin.isEmpty() ? length : length + ", " + margin, length, ""};
         tips.add(bar | beyond, names[0] + ": " + texts[0]);
         const QRectF inside = clearOfLine(bar).adjusted(4, 0, -2, 0);

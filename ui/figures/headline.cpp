@@ -72,12 +72,16 @@ void Headline::present(const Moment& moment) {
     if (!rate && !waits && recent.isStart())
         text_ = tr("No %1 yet").arg(traffic);
     QStringList cautions;
+    const std::int64_t stillWaiting = moment.isOver() ? 0 : recent.stillWaiting();
+    if (stillWaiting > 0)
+        cautions << tr("%1 still waiting").arg(toQt(formatCount(stillWaiting)));
     if (degraded >= 0.5)
         cautions << tr("%1 % degraded").arg(percent(degraded));
     if (other)
         cautions << tr("%1: %2 % served").arg(toQt(results.graph.traffics[other->first]), percent(other->second));
     cautions_ = cautions;
-    rate_ = waits ? 0 : rate;
+    // Those who are answered are not the whole story then, so it is not shown as good.
+    rate_ = waits ? 0 : rate && stillWaiting > 0 ? std::min(*rate, 98.0) : rate;
     if (const QString all = text_ + ", " + (cautions + QStringList{period_}).join(", ");
         all != accessibleDescription()) {
         setAccessibleDescription(all);

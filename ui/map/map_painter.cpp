@@ -206,7 +206,8 @@ private:
         for (const auto& [incidentName, incident] : system_.incidents) {
             const bool now = incident.window().contains(moment_.time);
             if (moment_.showsIncidents && now && system_.isHitWith(name, victimOf(incident)))
-                return "⚠ " + toQt(symptomOf(incident));
+                return (incident.replica == unlimited ? QString("⚠ ") : QString("⚠ #%1 ").arg(incident.replica)) +
+                       toQt(symptomOf(incident));
         }
         return {};
     }

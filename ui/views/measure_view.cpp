@@ -121,7 +121,9 @@ void MeasureView::showCosts() {
         tr("At %1, %2 % of healthy calls time out (%3 of them).\nIf %4 hangs, each call costs %1 of a thread: %5.")
             .arg(durationText(line), toQt(formatPercent(cost.percentCut, 2)), toQt(formatCount(cost.healthyCallsCut)),
                  toQt(link_.callee),
-                 pooled ? tr("%1 of %2 threads stay busy").arg(held).arg(caller->second.threads)
+                 pooled ? tr("%1 of %2 threads stay busy")
+                              .arg(held)
+                              .arg(times(caller->second.threads, caller->second.replicas))
                         : tr("%1 calls wait at once").arg(held)));
     useLine_->setText(tr("Use the line: %1").arg(durationText(line)));
     useTwice_->setText(tr("Use 2 × p99, rounded up: %1").arg(durationText(twiceP99(day_->replyP99(link_)))));

@@ -39,7 +39,10 @@ public:
                                           : "";
             return incident.empty() ? withCause(fate())
                                     : fmt::format("{}{}{} {}", incident, waits,
-                                                  isInTrouble() ? (waits.empty() ? ", and" : ";") : ", but", fate());
+                                                  isInTrouble()                ? (waits.empty() ? ", and" : ";")
+                                                  : recent_.stillWaiting() > 0 ? ";"
+                                                                               : ", but",
+                                                  fate());
         }
         const bool fullPoolRejects = recent_.mean(stage_.series.turnedAway) > 0 && commonestLoss() == Outcome::Rejected;
         const std::string result = (!isInTrouble() ? ", but " : fullPoolRejects ? ", so " : ", and ") + fate();
@@ -69,6 +72,9 @@ public:
         if (!recent_.successRate())
             return isInTrouble() ? requests + " wait in the queue"
                                  : fmt::format("no {} request has been answered lately", traffic_);
+        if (const std::int64_t waiting = recent_.stillWaiting(); waiting > 0 && !isInTrouble())
+            return fmt::format("about {} {} have had no answer for {}, though those that get one are served",
+                               formatCount(waiting), requests, describeDuration(TimeSeries::longWait));
         if (!isInTrouble()) {
             const double degraded = recent_.percentOf({Outcome::Degraded}).value_or(0);
             return isFull()         ? requests + " have been served so far"

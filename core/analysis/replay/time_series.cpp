@@ -50,6 +50,12 @@ std::optional<double> Recent::percentOf(std::initializer_list<Outcome> outcomes)
     return all > 0 ? std::optional(100 * (part / all)) : std::nullopt;
 }
 
+std::int64_t Recent::stillWaiting() const {
+    const double waiting = series_->longWaiting.empty() || end_ == 0 ? 0 : series_->longWaiting[end_ - 1];
+    const double answers = mean(series_->answerRates[series_->focus.traffic]) * inSeconds(period_);
+    return waiting >= std::max(3.0, answers / 100) ? std::llround(waiting) : 0;
+}
+
 bool Recent::wasFull(const Service& pool) const {
     const std::int64_t threads = times(pool.threads, pool.replicas);
     return threads != unlimited && mean(series_->busyThreads()) >= 0.85 * static_cast<double>(threads);

@@ -49,6 +49,7 @@ struct Arrivals {
 /// A run reduced to what a figure can show. The size does not grow with the run. A curve that is all zero may be empty.
 struct TimeSeries {
     static constexpr std::size_t slices = 300;
+    static constexpr Time longWait = 3 * second;
 
     Focus focus;
     Time horizon = 0;
@@ -73,6 +74,7 @@ struct TimeSeries {
     Curve rollingP99;
     std::array<Curve, allOutcomes.size()> outcomeRates;
     Curve requestRate;
+    Curve longWaiting; ///< Requests that have had no answer for `longWait`.
     Curve attemptRate; ///< On the call that it repeats most. Empty when it repeats none.
     std::size_t repeatedLink = 0;
     double amplification = 1;
@@ -93,6 +95,8 @@ public:
     double rateOf(Outcome outcome) const { return mean(series_->outcomeRates.at(static_cast<std::size_t>(outcome))); }
     /// Of the watched traffic's answers. Nothing if it had none.
     std::optional<double> percentOf(std::initializer_list<Outcome> outcomes) const;
+    /// The watched traffic's requests that have waited long, if they are enough to make its answers misleading.
+    std::int64_t stillWaiting() const;
     /// Nearly all the watched pool's threads were busy, nearly all the time.
     bool wasFull(const Service& pool) const;
     /// Of any traffic's answers.

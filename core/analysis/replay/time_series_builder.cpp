@@ -180,6 +180,7 @@ void TimeSeriesBuilder::requestEnded(const RequestRecord& request) {
     if (request.traffic != focus_.traffic)
         return;
     ++requests_;
+    longWaiting_.add({request.arrived + TimeSeries::longWait, request.answered}, series_.horizon);
     addToRate(series_.requestRate, request.arrived);
     addToRate(series_.outcomeRates.at(static_cast<std::size_t>(request.outcome)), ended);
     if (succeeded(request.outcome) && request.answered <= series_.horizon)
@@ -225,6 +226,7 @@ TimeSeries TimeSeriesBuilder::finish() {
         series_.threadsByTraffic.push_back(overlap.curve());
     series_.leakedThreads = leaked_.curve();
     series_.queued = queued_.curve();
+    series_.longWaiting = longWaiting_.curve();
     for (auto& [link, call] : series_.calls) {
         call.waiting = waiting_[link].curve();
         call.awaitingConnection = awaitingConnection_[link].curve();

@@ -52,6 +52,7 @@ private:
     std::vector<Overlap> threads_; ///< By traffic.
     Overlap leaked_;
     Overlap queued_;
+    Overlap longWaiting_;
     std::vector<CallSeries*> calls_; ///< By link. Null unless it is into or out of the pool.
     std::vector<Overlap> waiting_;
     std::vector<Overlap> awaitingConnection_;

@@ -7,7 +7,7 @@ ThreadPool& pickAmongAll(ServiceState& host, Key key) {
     const auto replicas = static_cast<std::size_t>(settings.replicas);
     if (settings.balance == Balance::Random)
         return *host.pools[Luck(key, Purpose::Replica).below(replicas)];
-    const std::size_t first = host.balancer.turn++ % replicas;
+    const std::size_t first = host.balancer.nextInTurn++ % replicas;
     if (settings.balance == Balance::RoundRobin)
         return *host.pools[first];
     // Starting the search at the next in turn shares ties out evenly.
@@ -24,7 +24,7 @@ ThreadPool& pickReplicaAmong(const ServiceState& callee, Key key, std::span<cons
     const Balance balance = host.plan->settings.balance;
     if (balance == Balance::Random)
         return *host.pools[replicas[Luck(key, Purpose::Replica).below(replicas.size())]];
-    const std::size_t first = host.balancer.turn++;
+    const std::size_t first = host.balancer.nextInTurn++;
     std::size_t best = replicas[first % replicas.size()];
     for (std::size_t later = 1; balance == Balance::LeastBusy && later < replicas.size(); ++later)
         if (const std::size_t replica = replicas[(first + later) % replicas.size()];

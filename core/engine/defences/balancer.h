@@ -11,7 +11,7 @@ struct ThreadPool;
 
 /// What a service remembers in order to share attempts among its replicas.
 struct Balancer {
-    std::size_t turn = 0;
+    std::size_t nextInTurn = 0;
     LeastLoads loads;
 
     void loadFell(std::size_t replica, std::int64_t load) { loads.update(replica, load); }
@@ -19,6 +19,7 @@ struct Balancer {
 
 /// For the attempt with this key.
 ThreadPool& pickReplica(const ServiceState& callee, Key key);
+ThreadPool& pickAmongAll(ServiceState& host, Key key);
 ThreadPool& pickReplicaAmong(const ServiceState& callee, Key key, std::span<const std::size_t> replicas);
 
 } // namespace lab::engine

@@ -13,27 +13,22 @@ public:
     using Defence::Defence;
     static bool isOn(const CallPolicy& policy) { return policy.hasBreaker(); }
 
-    void called(Call& call, Try& next) override {
-        if (!isOn(policy())) {
+    void called(Call& call, NextAttempt& next) override {
+        if (tripped_ == 0) {
             passIn(call, next);
             return;
         }
-        std::vector<std::size_t> admitting;
-        const auto replicas = static_cast<std::size_t>(link.callee->plan->settings.replicas);
-        for (std::size_t replica = 0; tripped_ > 0 && replica < (perReplica_ ? replicas : 1); ++replica)
-            if (wouldAdmit(circuitOf(replica)))
-                admitting.push_back(replica);
-        if (tripped_ > 0 && admitting.empty()) {
+        findAdmitting();
+        if (admitting_.empty()) {
             refuse(call, CallEvent::BreakerRefusal, Outcome::Rejected);
             return;
         }
-        if (tripped_ > 0)
-            next.pickReplica = [this, &admitting](Key key) -> ThreadPool& {
-                ThreadPool& picked =
-                    perReplica_ ? pickReplicaAmong(*link.callee, key, admitting) : pickReplica(*link.callee, key);
-                ++circuitOf(picked.replica).admitted;
-                return picked;
-            };
+        next.pickReplica = [this](Key key) -> ThreadPool& {
+            ThreadPool& picked =
+                perReplica_ ? pickReplicaAmong(*link.callee, key, admitting_) : pickReplica(*link.callee, key);
+            countProbe(circuitOf(picked.replica), 1);
+            return picked;
+        };
         passIn(call, next);
     }
 
@@ -46,17 +41,18 @@ public:
     /// It will give no result, so it returns its probe.
     void attemptAbandoned(const Attempt& attempt) override {
         if (counts(attempt))
-            --circuitOf(attempt.pool->replica).admitted;
+            countProbe(circuitOf(attempt.pool->replica), -1);
     }
 
     /// One that is only retuned keeps its state.
     void settingsChanged() override {
+        admittingUntil_ = 0;
         if (wasOn_ == isOn(policy()) && perReplica_ == policy().breakerPerReplica)
             return;
         for (std::size_t replica = 0; replica < circuits_.size(); ++replica)
             enter(replica, State::Closed);
         circuits_.clear();
-        onSince_ = sim.turns;
+        onSince_ = sim.sequence;
         wasOn_ = isOn(policy());
         perReplica_ = policy().breakerPerReplica;
     }
@@ -67,7 +63,7 @@ private:
 
     struct Circuit {
         State state = State::Closed;
-        std::uint32_t since = 0; ///< The last turn before this state.
+        std::uint32_t since = 0; ///< The last sequence number before this state.
         Time probesFrom = 0;
         std::int64_t admitted = 0; ///< Counts probes, while it is open.
         boost::container::deque<bool> results{};
@@ -90,13 +86,34 @@ private:
                 (circuit.admitted < policy().breakerProbes || circuit.admitted == std::ssize(circuit.results)));
     }
 
+    void findAdmitting() {
+        const auto replicas = static_cast<std::size_t>(perReplica_ ? link.callee->plan->settings.replicas : 1);
+        if (std::exchange(replicasSeen_, replicas) == replicas && sim.now < admittingUntil_)
+            return;
+        admitting_.clear();
+        admittingUntil_ = never;
+        for (std::size_t replica = 0; replica < replicas; ++replica)
+            if (const Circuit& circuit = circuitOf(replica); wouldAdmit(circuit))
+                admitting_.push_back(replica);
+            else if (sim.now < circuit.probesFrom)
+                admittingUntil_ = std::min(admittingUntil_, circuit.probesFrom);
+    }
+
+    void countProbe(Circuit& circuit, int change) {
+        if (circuit.state == State::Closed)
+            return;
+        circuit.admitted += change;
+        admittingUntil_ = 0;
+    }
+
     /// A result counts only in the state that admitted it.
-    bool counts(const Attempt& attempt) { return wasOn_ && attempt.turn > circuitOf(attempt.pool->replica).since; }
+    bool counts(const Attempt& attempt) { return wasOn_ && attempt.sequence > circuitOf(attempt.pool->replica).since; }
 
     void judge(std::size_t replica, bool failed) {
         Circuit& circuit = circuitOf(replica);
         const auto needed =
             static_cast<std::size_t>(circuit.state == State::Open ? policy().breakerProbes : policy().breakerWindow);
+        admittingUntil_ = circuit.state == State::Open ? 0 : admittingUntil_;
         circuit.results.push_back(failed);
         circuit.failures += failed ? 1 : 0;
         while (circuit.results.size() > needed) {
@@ -113,14 +130,18 @@ private:
 
     void enter(std::size_t replica, State state) {
         Circuit& circuit = circuitOf(replica);
+        admittingUntil_ = 0;
         tripped_ += (state == State::Open ? 1 : 0) - (circuit.state == State::Open ? 1 : 0);
-        circuit = {state, sim.turns, sim.now + policy().breakerOpenFor};
+        circuit = {state, sim.sequence, sim.now + policy().breakerOpenFor};
         sim.recorder.breakerTurned(link, perReplica_ ? std::optional(replica) : std::nullopt, state == State::Open,
                                    sim.now);
     }
 
     std::vector<Circuit> circuits_;
-    int tripped_ = 0; ///< How many of them are open.
+    int tripped_ = 0;                    ///< How many of them are open.
+    std::vector<std::size_t> admitting_; ///< The replicas that would admit an attempt, before the time below.
+    Time admittingUntil_ = 0;
+    std::size_t replicasSeen_ = 0;
     std::uint32_t onSince_ = 0;
     bool wasOn_ = false;
     bool perReplica_ = false;

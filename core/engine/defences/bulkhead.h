@@ -10,7 +10,7 @@ public:
     using Defence::Defence;
     static bool isOn(const CallPolicy& policy) { return policy.bulkhead != unlimited; }
 
-    void called(Call& call, Try& next) override {
+    void called(Call& call, NextAttempt& next) override {
         if (link.attemptsInFlight < link.plan->policy.bulkhead)
             passIn(call, next);
         else

@@ -13,7 +13,7 @@ public:
     using Defence::Defence;
     static bool isOn(const CallPolicy& policy) { return policy.hasCache(); }
 
-    void called(Call& call, Try& next) override {
+    void called(Call& call, NextAttempt& next) override {
         if (isOn(call.policy()) && (answerFromMemory(call) || waitForFetch(call)))
             return;
         passIn(call, next);
@@ -45,6 +45,12 @@ public:
         passFetchOn(call);
     }
 
+    void callTouched(const Call& call) override {
+        if (const Fetch* fetch = fetchFor(call); fetch && fetch->fetcher == &call)
+            for (const auto& [sequence, waiter] : fetch->waiters)
+                markTouched(*waiter.call);
+    }
+
     void callStuck(const Call& call) override { stopWaitingForFetch(call, never); }
 
     std::size_t size() const { return entries_.size(); }
@@ -64,7 +70,7 @@ private:
         };
 
         const Call* fetcher = nullptr;
-        std::map<std::uint32_t, Waiter> waiters{}; ///< By turn.
+        std::map<std::uint32_t, Waiter> waiters{}; ///< By sequence.
     };
 
     /// One user request asks for the same key however often it is retried.
@@ -120,7 +126,9 @@ private:
         const auto [fetch, isFirst] = fetches_.try_emplace(keyAskedBy(call), Fetch{&call});
         if (isFirst)
             return false;
-        fetch->second.waiters[call.turn] = {&call, sim.now};
+        fetch->second.waiters[call.sequence] = {&call, sim.now};
+        if (const Call* fetcher = fetch->second.fetcher; fetcher && fetcher->touched)
+            markTouched(call);
         if (call.caller.budget == Budget::Enforce && call.caller.limit != never)
             setTimer(call, std::max(sim.now, call.caller.limit));
         return true;
@@ -128,7 +136,7 @@ private:
 
     void stopWaitingForFetch(const Call& call, Time at) {
         if (Fetch* fetch = fetchFor(call))
-            if (const auto waiter = fetch->waiters.extract(call.turn)) {
+            if (const auto waiter = fetch->waiters.extract(call.sequence)) {
                 sim.alarms.cancel(*waiter.mapped().call);
                 sim.recorder.note(call, CallEvent::SharedFetch, {waiter.mapped().since, at});
             }
@@ -140,7 +148,7 @@ private:
             return;
         // Taken out first, since what a waiter does next may ask for the key again.
         const auto ended = fetches_.extract(keyAskedBy(fetcher));
-        for (const auto& [turn, waiter] : ended.mapped().waiters) {
+        for (const auto& [sequence, waiter] : ended.mapped().waiters) {
             sim.alarms.cancel(*waiter.call);
             sim.recorder.note(*waiter.call, CallEvent::SharedFetch, {waiter.since, sim.now});
             passOutOrServeStale(*waiter.call, fetcher.lastResult);

@@ -29,8 +29,9 @@ constexpr std::array kinds{kind<Deferral>, kind<Fallback>, kind<FallbackService>
 } // namespace
 
 bool isDefended(const CallPolicy& policy) {
-    // One that is on by default has nothing to do for a call that is being sent at once.
-    return std::ranges::any_of(kinds, [&](const KindOfDefence& each) { return each.isOn(policy) && !each.isOn({}); });
+    // TimeLeft is always on, and makeCall() asks its question itself.
+    return std::ranges::any_of(
+        kinds, [&](const KindOfDefence& each) { return each.isOn != TimeLeft::isOn && each.isOn(policy); });
 }
 
 void DefenceChain::follow(Simulation& sim, LinkState& link) {
@@ -50,7 +51,7 @@ void DefenceChain::follow(Simulation& sim, LinkState& link) {
 }
 
 void DefenceChain::start(Call& call) const {
-    Try first;
+    NextAttempt first;
     outermost_->called(call, first);
 }
 

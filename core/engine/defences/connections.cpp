@@ -35,9 +35,9 @@ ConnectionPool::Idle Connections::fallIdle(std::int64_t count, Key key) const {
 
 void Connections::acquire(Attempt& attempt) {
     ConnectionPool& pool = poolOf(attempt);
-    attempt.connection = &pool;
+    attempt.connectionPool = &pool;
     Recorder::connectionAskedFor(attempt);
-    if (pool.waiters.empty() && hasOneFor(pool)) {
+    if (pool.waiters.empty() && canSupply(pool)) {
         handOver(pool, attempt);
         return;
     }
@@ -47,8 +47,8 @@ void Connections::acquire(Attempt& attempt) {
     setAlarm(sim_, attempt);
 }
 
-/// An idle one, or room to open one.
-bool Connections::hasOneFor(ConnectionPool& pool) const {
+/// An idle one, or room to open one. It first forgets those that the caller has dropped.
+bool Connections::canSupply(ConnectionPool& pool) const {
     while (!pool.idle.empty() && pool.idle.back().droppedAt <= sim_.now)
         pool.idle.pop_back();
     return !pool.idle.empty() || pool.inUse < size_ || size_ == 0;
@@ -57,8 +57,9 @@ bool Connections::hasOneFor(ConnectionPool& pool) const {
 void Connections::handOver(ConnectionPool& pool, Attempt& attempt) {
     ++pool.inUse;
     attempt.stage = Attempt::Stage::Connecting;
-    attempt.turnOnConnection = ++sim_.turns;
+    attempt.sequenceOnConnection = ++sim_.sequence;
     if (pool.idle.empty()) {
+
         Recorder::connectionOpened(attempt);
         openConnection(sim_, attempt);
         return;
@@ -74,12 +75,12 @@ void Connections::handOver(ConnectionPool& pool, Attempt& attempt) {
         sendOnKeptConnection(sim_, attempt);
 }
 
-void ConnectionPool::release(Attempt& attempt, bool reusable) {
-    owner->release(*this, attempt, reusable);
+void ConnectionPool::giveBack(Attempt& attempt, bool reusable) {
+    owner->takeBack(*this, attempt, reusable);
 }
 
-void Connections::release(ConnectionPool& pool, Attempt& attempt, bool reusable) {
-    attempt.connection = nullptr;
+void Connections::takeBack(ConnectionPool& pool, Attempt& attempt, bool reusable) {
+    attempt.connectionPool = nullptr;
     if (attempt.stage == Attempt::Stage::AwaitingConnection) {
         pool.waiters.erase(pool.waiters.iterator_to(attempt));
         return;
@@ -94,7 +95,7 @@ void Connections::serveWaitersSoon(ConnectionPool& pool) {
     if (pool.waiters.empty())
         return;
     sim_.followUps.emplace_back([this, &pool] {
-        while (!pool.waiters.empty() && hasOneFor(pool)) {
+        while (!pool.waiters.empty() && canSupply(pool)) {
             Attempt& first = pool.waiters.front();
             pool.waiters.pop_front();
             handOver(pool, first);
@@ -119,9 +120,9 @@ void Connections::follow(const LinkState& link) {
 /// A pool that is switched on in mid-run takes over the connections that attempts have opened for themselves.
 void Connections::countThoseInUse(const LinkState& link) {
     for (Attempt* attempt : sim_.attempts.select(
-             [&](const Attempt& each) { return each.link == &link && each.callerWaits() && !each.connection; })) {
-        attempt->connection = &poolOf(*attempt);
-        ++attempt->connection->inUse;
+             [&](const Attempt& each) { return each.link == &link && each.callerWaits() && !each.connectionPool; })) {
+        attempt->connectionPool = &poolOf(*attempt);
+        ++attempt->connectionPool->inUse;
     }
 }
 
@@ -159,9 +160,9 @@ void closeConnectionsTo(Simulation& sim, const ServiceState& host) {
             connections.closeIdle();
     // Those that are still in use carry a request or a reply that was lost.
     std::vector<Attempt*> cutOff = sim.attempts.select([&](const Attempt& each) {
-        return each.connection && each.pool->host == &host && each.stage >= Attempt::Stage::RequestDropped;
+        return each.connectionPool && each.pool->host == &host && each.stage >= Attempt::Stage::RequestDropped;
     });
-    std::ranges::sort(cutOff, {}, &Attempt::turn);
+    std::ranges::sort(cutOff, {}, &Attempt::sequence);
     for (Attempt* attempt : cutOff) {
         stopWaiting(sim, *attempt, Ending::ConnectionReset, Outcome::Failed);
         setAlarm(sim, *attempt);

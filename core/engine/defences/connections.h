@@ -26,7 +26,7 @@ struct ConnectionPool {
     List<Attempt, Waiters> waiters{};
 
     /// The attempt is done with its connection, or with waiting for one.
-    void release(Attempt& attempt, bool reusable);
+    void giveBack(Attempt& attempt, bool reusable);
 };
 
 /// All the pools between two hosts.
@@ -37,7 +37,7 @@ public:
     /// Call whenever a link between these hosts has a new plan.
     void follow(const LinkState& link);
     void acquire(Attempt& attempt);
-    void release(ConnectionPool& pool, Attempt& attempt, bool reusable);
+    void takeBack(ConnectionPool& pool, Attempt& attempt, bool reusable);
     /// They are all open and idle at the start.
     void warmUp();
     void closeIdle();
@@ -46,7 +46,7 @@ public:
 private:
     ConnectionPool& poolOf(const Attempt& attempt);
     ConnectionPool::Idle fallIdle(std::int64_t count, Key key) const;
-    bool hasOneFor(ConnectionPool& pool) const;
+    bool canSupply(ConnectionPool& pool) const;
     void handOver(ConnectionPool& pool, Attempt& attempt);
     void serveWaitersSoon(ConnectionPool& pool);
     void closeSurplus(ConnectionPool& pool) const;

@@ -2,7 +2,7 @@
 
 namespace lab::engine {
 
-void Defence::passIn(Call& call, Try& next) const {
+void Defence::passIn(Call& call, NextAttempt& next) const {
     if (inner_)
         inner_->called(call, next);
     else

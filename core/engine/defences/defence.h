@@ -10,7 +10,7 @@ namespace lab::engine {
 struct Simulation;
 
 /// A call on its way in, to become an attempt.
-struct Try {
+struct NextAttempt {
     bool isHedge = false;
     std::function<ThreadPool&(Key)> pickReplica{}; ///< In place of the balancer.
 };
@@ -33,19 +33,21 @@ public:
     Defence& operator=(const Defence&) = delete;
     virtual ~Defence() = default;
 
-    virtual void called(Call& call, Try& next) { passIn(call, next); }
+    virtual void called(Call& call, NextAttempt& next) { passIn(call, next); }
     virtual void answered(Call& call, Answer answer) { passOut(call, answer); }
     /// What it paused the call for has come.
     virtual void wake(Call& /*call*/) {}
     virtual void attemptAbandoned(const Attempt& /*attempt*/) {}
     virtual void callAbandoned(Call& /*call*/) {}
+    /// An incident has hit what it waits for.
+    virtual void callTouched(const Call& /*call*/) {}
     /// The run is over, and this call is not.
     virtual void callStuck(const Call& /*call*/) {}
     virtual void settingsChanged() {}
 
 protected:
-    void passIn(Call& call, Try& next) const;
-    void passIn(Call& call, Try&& next = {}) const { passIn(call, next); }
+    void passIn(Call& call, NextAttempt& next) const;
+    void passIn(Call& call, NextAttempt&& next = {}) const { passIn(call, next); }
     void passOut(Call& call, Answer answer) const;
     /// No attempt is sent, and this is the call's result.
     void refuse(Call& call, CallEvent why, Outcome outcome) const;

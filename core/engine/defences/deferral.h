@@ -10,7 +10,7 @@ public:
     using Defence::Defence;
     static bool isOn(const CallPolicy& policy) { return policy.deferred; }
 
-    void called(Call& call, Try& next) override {
+    void called(Call& call, NextAttempt& next) override {
         if (applies(call)) {
             Actor& waiter = *std::exchange(call.caller.waiter, nullptr);
             call.caller.limit = never;

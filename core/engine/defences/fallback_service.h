@@ -15,6 +15,10 @@ public:
             passOut(call, answer);
             return;
         }
+        if (call.isClient() && !call.canDegrade(sim.now)) {
+            passOut(call, {Outcome::Timeout});
+            return;
+        }
         Caller caller = call.caller;
         caller.waiter = &call;
         call.pausedIn = this;

@@ -10,7 +10,7 @@ public:
     using Defence::Defence;
     static bool isOn(const CallPolicy& policy) { return policy.hedgeAfter != never; }
 
-    void called(Call& call, Try& next) override {
+    void called(Call& call, NextAttempt& next) override {
         if (isOn(call.policy()))
             setTimer(call, sim.now + call.policy().hedgeAfter);
         passIn(call, next);

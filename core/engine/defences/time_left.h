@@ -11,7 +11,7 @@ public:
     /// The limit comes with the caller, and not from the call's settings.
     static bool isOn(const CallPolicy& /*policy*/) { return true; }
 
-    void called(Call& call, Try& next) override {
+    void called(Call& call, NextAttempt& next) override {
         if (call.caller.limit <= sim.now)
             refuse(call, CallEvent::NoTimeLeft, call.lastResult);
         else

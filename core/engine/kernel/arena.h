@@ -14,15 +14,14 @@ class Arena {
 public:
     template <class... Arguments>
     Item& take(Arguments&&... arguments) {
-        if (free_.empty()) [[unlikely]]
+        if (top_ == free_.data()) [[unlikely]]
             return blockWithRoom().emplace_back(std::forward<Arguments>(arguments)...);
-        Item* item = free_.back();
-        free_.pop_back();
+        Item* item = *--top_;
         std::destroy_at(item);
         return *std::construct_at(item, std::forward<Arguments>(arguments)...);
     }
 
-    void give(Item& item) { free_.push_back(&item); }
+    void give(Item& item) { *top_++ = &item; }
 
     /// The most that have been in use at once.
     std::size_t peak() const { return peak_; }
@@ -45,13 +44,16 @@ private:
             auto& fresh = blocks_.emplace_back();
             fresh.reserve(std::max<std::size_t>(peak_, 64));
             preferHugePages(fresh.data(), fresh.capacity() * sizeof(Item));
+            free_.resize(peak_ + fresh.capacity());
+            top_ = free_.data();
         }
         ++peak_;
         return blocks_.back();
     }
 
     std::vector<std::vector<Item>> blocks_;
-    std::vector<Item*> free_;
+    std::vector<Item*> free_; ///< A stack with room for every object.
+    Item** top_ = nullptr;
     std::size_t peak_ = 0;
 };
 

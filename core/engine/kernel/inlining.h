@@ -12,3 +12,13 @@
 #define LAB_RARE
 #define LAB_UNROLL
 #endif
+
+namespace lab {
+
+/// Just calls a step, from within a step that can lead to it again. The compiler folds in no further.
+template <auto Step, class... Arguments>
+LAB_STAGE void nested(Arguments&... arguments) {
+    Step(arguments...);
+}
+
+} // namespace lab

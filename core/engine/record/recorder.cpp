@@ -42,7 +42,7 @@ void Recorder::countUnfinished(Simulation& sim) {
         requestStuck(*request);
     for (const Attempt* waiter :
          sim.attempts.select([](const Attempt& each) { return each.stage == Attempt::Stage::AwaitingConnection; }))
-        gaveUp(*waiter, Ending::StillWaiting);
+        gotNoReply(*waiter, Ending::StillWaiting);
     for (const Call* call : sim.calls.select([](const Call& each) { return !each.isOver; }))
         call->link->defences.tell([&](Defence& defence) { defence.callStuck(*call); });
     for (Attempt* attempt : sim.attempts.select([](const Attempt& each) { return each.span != nullptr; }))
@@ -117,6 +117,7 @@ void Recorder::committed(const Attempt& request, bool duplicate, Time now) {
 
 LAB_RARE void Recorder::countFailure(const Attempt& request, Outcome outcome, Finish finish) {
     ServiceTally& tally = request.link->callee->tally;
+
     tally.requests -= neverArrived(finish) ? 1 : 0;
     tally.rejected += outcome == Outcome::Rejected && !request.isAtCallee() ? 1 : 0;
     tally.cancelled += finish == Finish::Cancelled ? 1 : 0;
@@ -125,12 +126,13 @@ LAB_RARE void Recorder::countFailure(const Attempt& request, Outcome outcome, Fi
     request.link->tally.foundClosed += finish == Finish::FoundClosed ? 1 : 0;
 }
 
-LAB_RARE void Recorder::gaveUp(const Attempt& attempt, Ending ending) {
+LAB_RARE void Recorder::gotNoReply(const Attempt& attempt, Ending ending) {
     if (!attempt.counted)
         return;
     attempt.link->callee->tally.requests -= attempt.stage < Attempt::Stage::Queued ? 1 : 0;
     if (!isTimeout(ending))
         return;
+
     LinkTally& tally = attempt.link->tally;
     ++tally.trueStates.at(static_cast<std::size_t>(trueStateOf(attempt)));
     tally.falseTimeouts += attempt.touched ? 0 : 1;

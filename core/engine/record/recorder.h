@@ -41,7 +41,7 @@ public:
             tellUser(user);
     }
 
-    // In the end every attempt is counted as a call, a handshake and a request too. So one that is not is taken off.
+    // Nearly every attempt is also a call, a handshake and a request, so it is quicker to count those that are not.
     static void callMade(Call& call);
     static void callSends(const Call& call, bool hedge);
     void note(const Call& call, CallEvent event, TimeRange when);
@@ -66,7 +66,7 @@ public:
 
     void callerLeft(const Attempt& attempt, Ending ending) const {
         if (ending != Ending::Reply)
-            gaveUp(attempt, ending);
+            gotNoReply(attempt, ending);
         if (attempt.span)
             traceCaller(attempt, ending);
         if (callSamples_ > 0)
@@ -130,7 +130,7 @@ private:
     }
 
     static void countFailure(const Attempt& request, Outcome outcome, Finish finish);
-    static void gaveUp(const Attempt& attempt, Ending ending);
+    static void gotNoReply(const Attempt& attempt, Ending ending);
     void sample(const Attempt& attempt, Ending ending) const;
     void countUnfinished(Simulation& sim);
     void requestStuck(const Attempt& request) const;

@@ -185,6 +185,14 @@ call.api.db = { total_timeout = "100ms", cache = { keys = 1, coalesce = true } }
         QCOMPARE(budgetOf(file.scenario.system, "hurried", nullptr).bound, 90 * millisecond);
     }
 
+    void aCalleesWorkTimeoutBoundsATrickle() {
+        const ScenarioFile file = twoTiers(R"(service.db.work_timeout = "1s"
+call.api.db = { connect_timeout = "100ms", read_timeout = "200ms" }
+incident.x = { service = "db", kind = "trickle", latency = "60s", gap = "50ms" })");
+        QCOMPARE(Worlds(file).after("api", "reply_max"), 1000);
+        QCOMPARE(budgetOf(file.scenario.system, "users", nullptr).bound, 1300 * millisecond);
+    }
+
     void aHealthyDayEndsWhenCallsPileUpBehindOneFetch() {
         const ScenarioFile file = scenarioOf(R"(duration = "1s"
 traffic.users = { to = "api", rate = 60 }

@@ -150,6 +150,13 @@ private slots:
         QVERIFY(struck.isUnprotected);
     }
 
+    void theStoryCountsThoseWhoAreStillWaiting() {
+        const ScenarioFile file = twoTiers(R"(service.db.replicas = 2
+incident.x = { service = "db", kind = "unreachable", replica = 1 })",
+                                           {"traffic.users.every=100ms"});
+        LAB_CONTAINS(narrated(file.scenario, 9 * second).before, "about 30 users requests have had no answer for 3 s");
+    }
+
     void theStoryTellsATimeoutsPrice() {
         const Scenario tight = builtIn("mercado-live", {"call.orders.shipping.read_timeout=40ms"}).scenario.healthy();
         LAB_CONTAINS(narrated(tight, 20 * second).after, "The price: most checkout requests fail.");

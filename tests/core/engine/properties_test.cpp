@@ -50,6 +50,9 @@ private slots:
                               }));
             for (std::size_t link = 0; link < run.links.size(); ++link) {
                 const std::string name = worlds.graph.links[link].name();
+                RC_ASSERT(run.links[link].handshakes == std::ranges::count_if(run.trace.spans, [&](const Span& span) {
+                              return span.link == link && span.acquired != never && !span.reused;
+                          }));
                 const auto timedOut = std::ranges::count_if(
                     run.trace.spans, [&](const Span& span) { return span.link == link && isTimeout(span.ending); });
                 RC_ASSERT(worlds.after(name, "never_started") + worlds.after(name, "still_running") +

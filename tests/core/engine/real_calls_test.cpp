@@ -124,6 +124,27 @@ call.api.mail.deferred = true)"));
         QCOMPARE(worlds.after("api>spare", "no_time_left"), 10);
     }
 
+    void aClientThatHasLeftTakesNoAnswerFromAFallbacksCache() {
+        const Worlds worlds(scenarioOf(R"(duration = "3s"
+traffic.users = { to = "near", every = "1s", deadline = "200ms" }
+service.near.error_rate = 1
+service.far = {}
+call.users.near.fallback_to = "far"
+call.users.far.cache.keys = 1
+incident.x = { service = "near", kind = "hang", from = "1s" })"));
+        QCOMPARE(worlds.after("users", "degraded"), 1);
+        QCOMPARE(worlds.after("users", "timeout"), 2);
+    }
+
+    void aTimeoutAboveASharedFetchThatAnIncidentHitIsNotFalse() {
+        const Worlds worlds(twoTiers(R"(call.api.db.cache = { keys = 1, coalesce = true }
+call.users.api.total_timeout = "500ms"
+incident.x = { service = "db", kind = "hang" })"));
+        QCOMPARE(worlds.after("users>api", "timeouts"), 10);
+        QCOMPARE(worlds.after("users>api", "false_timeouts"), 0);
+        QCOMPARE(worlds.after("api>db", "coalesced"), 9);
+    }
+
     void aDeferredCallThatItsFallbackServiceSavesIsNotLost() {
         const Worlds worlds(withSpare("call.api.db.deferred = true", {"call.api.spare.read_timeout=20ms"}));
         QCOMPARE(worlds.before("api>db", "deferred_failed"), 0);
