@@ -8,7 +8,10 @@ namespace lab::engine {
 void setAlarm(Simulation& sim, Attempt& attempt) {
     const Time alarm = std::min({attempt.stepAt, attempt.timerAt, attempt.expiryAt});
     if (alarm != never) {
-        sim.alarms.set(attempt, alarm);
+        if (attempt.stepAt == never)
+            sim.alarms.setTimer(attempt, alarm);
+        else
+            sim.alarms.set(attempt, alarm);
         return;
     }
     if (attempt.alarm != never)

@@ -25,7 +25,17 @@ LAB_RARE Event& EventQueue::refill() {
 
 LAB_RARE Event& EventQueue::settleTie() {
     placeLatest();
-    return next();
+    return firstBesidesTimers();
+}
+
+LAB_STAGE Event& EventQueue::admitTimers() {
+    for (Event* timer : timers_) {
+        timer->leaf = Event::noLeaf;
+        place(*timer);
+    }
+    timers_.clear();
+    timersAfter_ = never;
+    return firstBesidesTimers();
 }
 
 void EventQueue::tidy() {

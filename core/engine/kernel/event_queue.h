@@ -12,18 +12,16 @@ class EventQueue {
 public:
     /// The earliest event, or one whose alarm is never. It stays in the queue until its alarm is moved or cancelled.
     Event& next() {
-        Event& first = tree_.first();
-        if (first.alarm < latest_->alarm) [[likely]]
-            return first;
-        if (first.alarm == never && !shelves_.isEmpty()) [[unlikely]]
-            return refill();
-        return latest_->alarm < first.alarm || first.alarm == never ? *latest_ : settleTie();
+        Event& first = firstBesidesTimers();
+        return first.alarm <= timersAfter_ ? first : admitTimers();
     }
 
     /// Call it again whenever the event's order changes.
     void set(Event& event, Time time) {
         event.alarm = time;
         if (event.leaf != Event::noLeaf) {
+            if (isTimer(event))
+                dropTimer(event);
             place(event);
         } else if (&event != latest_) {
             placeLatest();
@@ -31,10 +29,21 @@ public:
         }
     }
 
+    /// The same, for an alarm that will probably be cancelled long before it rings.
+    LAB_RARE void setTimer(Event& event, Time time) {
+        cancel(event);
+        event.alarm = time;
+        event.leaf = firstTimer + static_cast<std::uint32_t>(timers_.size());
+        timers_.push_back(&event);
+        timersAfter_ = std::min(timersAfter_, time - 1);
+    }
+
     void cancel(Event& event) {
         event.alarm = never;
         latest_ = &event == latest_ ? &nothing_ : latest_;
-        if (event.leaf != Event::noLeaf) {
+        if (isTimer(event)) {
+            dropTimer(event);
+        } else if (event.leaf != Event::noLeaf) {
             tree_.remove(event);
             placeLatest();
         }
@@ -44,7 +53,29 @@ public:
     void tidy();
 
 private:
-    void place(Event& event) {
+    /// A timer's place in their list is kept as a leaf past any in the tree.
+    static constexpr std::uint32_t firstTimer = AlarmTree::mostLeaves;
+
+    static bool isTimer(const Event& event) { return event.leaf >= firstTimer; }
+
+    LAB_RARE void dropTimer(Event& event) {
+        Event* last = timers_.back();
+        timers_[event.leaf - firstTimer] = last;
+        last->leaf = event.leaf;
+        timers_.pop_back();
+        event.leaf = Event::noLeaf;
+    }
+
+    Event& firstBesidesTimers() {
+        Event& first = tree_.first();
+        if (first.alarm < latest_->alarm) [[likely]]
+            return first;
+        if (first.alarm == never && !shelves_.isEmpty()) [[unlikely]]
+            return refill();
+        return latest_->alarm < first.alarm || first.alarm == never ? *latest_ : settleTie();
+    }
+
+    LAB_STAGE void place(Event& event) {
         if (event.alarm >= shelves_.opensAt() || !tree_.place(event)) [[unlikely]]
             setBeyondTree(event);
     }
@@ -55,6 +86,7 @@ private:
     }
 
     Event& settleTie();
+    Event& admitTimers();
     void setBeyondTree(Event& event);
     Event& refill();
 
@@ -62,6 +94,9 @@ private:
     /// Kept out of the tree for one turn. Its time has only just been drawn, and is seldom the next, so the processor
     /// can go on to the next event while it works that time out.
     Event* latest_ = &nothing_;
+    /// In no order. Those that are left when the earliest may be due go into the tree, and most never do.
+    std::vector<Event*> timers_;
+    Time timersAfter_ = never;
     AlarmShelves shelves_;
     AlarmTree tree_;
 };

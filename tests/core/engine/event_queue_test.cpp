@@ -26,7 +26,10 @@ public:
         expected_.erase({users_[index].alarm, index});
         if (time != never)
             expected_.emplace(time, index);
-        queue_->set(users_[index], time);
+        if (time != never && ++sets_ % 3 == 0)
+            queue_->setTimer(users_[index], time);
+        else
+            queue_->set(users_[index], time);
     }
 
     void cancel(std::size_t index) {
@@ -46,6 +49,7 @@ public:
     }
 
 private:
+    int sets_ = 0;
     TrafficState traffic_;
     std::vector<Source> users_;
     std::unique_ptr<EventQueue> queue_ = std::make_unique<EventQueue>();
