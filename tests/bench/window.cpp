@@ -246,7 +246,7 @@ void addWindowBenchmarks() {
          {"Over time", "Table", "Tails", "Map", "Request", "Budget", "Advice", "Measure", "Tune", "Text"})
         addDrag(std::string("view/") + tab, [] { return "mercado-live"; }, tab);
     addDrag("20-services", [] { return scratchFile("twenty.toml", test::treeOfServices(20, 3, 30, 30)); }, "Map");
-    for (const QString& system : largeSystems() << "mercado-live") {
+    for (const QString& system : largeSystems() + QStringList{"mercado-live"}) {
         const std::string name = QFileInfo(system).baseName().toStdString();
         add("playback/" + name, [=](Counters& counters) { measurePlayback(system, counters); });
         add("following/" + name, [=](Counters& counters) { measureFollowing(system, counters); });
