@@ -161,9 +161,8 @@ LAB_RARE void Recorder::tellUser(const UserRequest& user) {
 
 LAB_RARE void Recorder::traceAttempt(Attempt& attempt) {
     const UserRequest& user = *attempt.caller.user;
-    Span& span = openSpans_.take();
+    Span& span = openSpans_.take(attempt.sent);
     attempt.span = &span;
-    span.sent = attempt.sent;
     span.deadline = attempt.deadline;
     span.requestArrived = user.arrived;
     span.request = user.key;
