@@ -51,13 +51,15 @@ std::optional<Time> ScalarControl::healthyP99() const {
     if (!day || !address().has(Trait::TimesReply))
         return std::nullopt;
     Time measured = 0;
-if (address().is(&Service::workTimeout)) {
-for (const Link& link : day->graph.links)
-if (system().isHitWith(link.callee, name)) measured = std::max(measured, day->replyP99(link));
-} else {
-measured = day->replyP99({name, address().is(&Traffic::deadline) ? system().traffics.at(name).to : address().other});
-}
-return measured > 0 ? std::optional(measured) : std::nullopt;
+    if (address().is(&Service::workTimeout)) {
+        for (const Link& link : day->graph.links)
+            if (system().isHitWith(link.callee, name))
+                measured = std::max(measured, day->replyP99(link));
+    } else {
+        measured =
+            day->replyP99({name, address().is(&Traffic::deadline) ? system().traffics.at(name).to : address().other});
+    }
+    return measured > 0 ? std::optional(measured) : std::nullopt;
 }
 
 void ScalarControl::display(const Value& value) {
