@@ -280,6 +280,11 @@ std::vector<Address> naturalSliders(const Scenario& scenario) {
         for (const Override& set : scenario.after)
             if (set.address.is(&CallPolicy::connectTimeout) == connects)
                 addUpTo(3, set.address);
+    for (const auto& [hosts, policy] : after.calls)
+        if (system.incidents.empty() && policy.connections != unlimited)
+            for (const Address& address :
+                 {addressOf(hosts, &CallPolicy::connections), addressOf(hosts, &CallPolicy::acquireTimeout)})
+                addUpTo(3, address);
     if (const auto overloaded = system.incidents.empty() ? overloadedServiceOf(system) : std::nullopt)
         for (const auto size : {&Service::queue, &Service::threads})
             addUpTo(3, addressOf(size, *overloaded));

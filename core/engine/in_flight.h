@@ -126,7 +126,7 @@ struct Call : Awaited {
 
     bool isClient() const { return caller.depth == 0 && !deferred; }
     /// Somebody is still there to take a lesser answer.
-    bool canDegrade(Time now) const { return !deferred && !(isClient() && now >= caller.limit); }
+    bool canDegrade(Time now) const { return !deferred && (!isClient() || now < caller.limit); }
     /// The first attempt has the key that it would have with no defence, so adding one changes nobody's luck.
     Key keyOfAttempt(bool hedge) const { return keyOf(callerKey, salt + std::uint64_t{2} * retry + (hedge ? 1 : 0)); }
 };

@@ -43,7 +43,7 @@ void freeThread(Simulation& sim, Attempt& request) {
 } // namespace
 
 void admit(Simulation& sim, Attempt& request) {
-    ServiceState& service = *request.link->callee;
+    const ServiceState& service = *request.link->callee;
     request.callee = service.plan;
     request.arrived = sim.now;
     const double rateLimit = request.callee->settings.rateLimit;

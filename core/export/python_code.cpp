@@ -76,6 +76,24 @@ private:
         return joined(parts, ", ");
     }
 
+    template <class Note>
+    void noteLeftOut(const Link& link, const Note& note) const {
+        if (!enforced_)
+            note(addressOf(link, &CallPolicy::totalTimeout),
+                 "requests has no total timeout, so it only caps the read timeout");
+        for (const Setting& setting : settings())
+            if (const Address call = callAddress(system_, link, setting);
+                setting.section() == Section::Call && !isInCode(call))
+                note(call, setting.isWorld() ? "this code always makes the call; add the condition that your own has"
+                                             : "left out here; set it in the client or a resilience library");
+        for (const std::string& fallback : system_.fallbacksOf(link))
+            for (const Setting& setting : settings())
+                if (setting.section() == Section::Call && !setting.isWorld())
+                    note(callAddress(system_, {caller_, fallback}, setting),
+                         "for the call to the fallback service, which is left out");
+        note(addressOf(link, &CallPolicy::deferred), "sent from memory here; a durable queue would survive a crash");
+    }
+
     std::string limitations() const {
         std::vector<std::string> lines;
         const auto note = [&](const Address& address, std::string_view advice) {
@@ -99,25 +117,8 @@ private:
             if (setting.section() == Section::Call)
                 note(callAddress(system_, {traffic_, caller_}, setting),
                      "the client's own; set this where the service is called");
-        for (const std::string& callee : calleesOf(route_)) {
-            const Link link{caller_, callee};
-            if (!enforced_)
-                note(addressOf(link, &CallPolicy::totalTimeout),
-                     "requests has no total timeout, so it only caps the read timeout");
-            for (const Setting& setting : settings())
-                if (const Address call = callAddress(system_, link, setting);
-                    setting.section() == Section::Call && !isInCode(call))
-                    note(call, setting.isWorld()
-                                   ? "this code always makes the call; add the condition that your own has"
-                                   : "left out here; set it in the client or a resilience library");
-            for (const std::string& fallback : system_.fallbacksOf(link))
-                for (const Setting& setting : settings())
-                    if (setting.section() == Section::Call && !setting.isWorld())
-                        note(callAddress(system_, {caller_, fallback}, setting),
-                             "for the call to the fallback service, which is left out");
-            note(addressOf(link, &CallPolicy::deferred),
-                 "sent from memory here; a durable queue would survive a crash");
-        }
+        for (const std::string& callee : calleesOf(route_))
+            noteLeftOut({caller_, callee}, note);
         if (deadline_ != never && !enforced_)
             lines.emplace_back(
                 "The budget clips each read timeout. A slow handshake or a trickled reply still overshoots it.");

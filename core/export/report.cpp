@@ -21,24 +21,27 @@ Sheet timeoutSheet(const Evidence& evidence) {
     for (const Link& link : evidence.links) {
         const CallPolicy& policy = evidence.system.policy(link);
         const LinkTally* tally = evidence.healthy->find(link);
+        const Time limit = std::min(policy.limit(), evidence.system.withHost(link.callee).workTimeout);
         // A total timeout covers the wait for a connection too.
         const bool coversPool =
-            tally && policy.totalTimeout <= policy.readTimeout && longestAcquire(evidence.system, link) > 0;
+            tally && limit != never && limit == policy.totalTimeout && longestAcquire(evidence.system, link) > 0;
         const Time healthyP99 = std::max(evidence.healthy->replyP99(link),
                                          coversPool ? tally->samples.totals.percentile(p99).value_or(0) : 0);
-        const Time limit = std::min(policy.limit(), evidence.system.withHost(link.callee).workTimeout);
+
         const bool limited = limit != never;
+        const LinkTally* cut = evidence.limited->find(link);
+        const bool cutByPool = cut && 2 * cut->acquireTimeouts > cut->timeouts();
         if (!limited && !evidence.isService(link.caller))
             continue;
         const Time margin = limited ? limit - healthyP99 : 0;
-        sheet.rows.push_back({link.caller + " → " + link.callee, describeDuration(healthyP99),
-                              describeDuration(policy.readTimeout), describeDuration(policy.connectTimeout),
-                              describeDuration(policy.totalTimeout),
-                              limited && healthyP99 > 0 ? formatNumber(inSeconds(limit) / inSeconds(healthyP99), 1) +
-                                                              (limit < policy.limit() ? " (work timeout)" : "")
-                                                        : "",
-                              limited ? (margin < 0 ? "−" : "") + describeDuration(std::abs(margin)) : "",
-                              formatPercent(100 * evidence.limited->cutShare(link), 2) + " %"});
+        sheet.rows.push_back(
+            {link.caller + " → " + link.callee, describeDuration(healthyP99), describeDuration(policy.readTimeout),
+             describeDuration(policy.connectTimeout), describeDuration(policy.totalTimeout),
+             limited && healthyP99 > 0 ? formatNumber(inSeconds(limit) / inSeconds(healthyP99), 1) +
+                                             (limit < policy.limit() ? " (work timeout)" : "")
+                                       : "",
+             limited ? (margin < 0 ? "−" : "") + describeDuration(std::abs(margin)) : "",
+             formatPercent(100 * evidence.limited->cutShare(link), 2) + (cutByPool ? " % (acquire timeout)" : " %")});
     }
     return sheet;
 }

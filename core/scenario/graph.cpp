@@ -152,9 +152,9 @@ bool isOnlyAFallback(const System& system, const Link& link) {
            });
 }
 
-bool needs(const System& system, const std::string& traffic, const std::string& service) {
+bool needs(const System& system, const std::string& traffic, const std::string& victim) {
     return std::ranges::any_of(servicesReached(system, traffic),
-                               [&](const std::string& reached) { return system.isHitWith(reached, service); });
+                               [&](const std::string& service) { return system.isHitWith(service, victim); });
 }
 
 std::vector<std::string> servicesReached(const System& system, const std::string& traffic) {

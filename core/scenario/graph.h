@@ -39,7 +39,7 @@ std::vector<std::string> calleesOf(const System& system, const std::string& traf
 /// No route makes this call, and it stands in for one that fails.
 bool isOnlyAFallback(const System& system, const Link& link);
 /// Whether an incident on this service can hit the traffic's requests.
-bool needs(const System& system, const std::string& traffic, const std::string& service);
+bool needs(const System& system, const std::string& traffic, const std::string& victim);
 /// The services that a traffic may reach, each after all of its callers.
 std::vector<std::string> servicesReached(const System& system, const std::string& traffic);
 /// How often one request of the traffic crosses each link when nothing fails, or else when each call makes `attemptsOf`

@@ -76,7 +76,7 @@ Evidence::Evidence(System after, HealthyDays& days, Supervisor* supervisor)
                 const CallPolicy& policy = system.policy({caller, callee});
                 hasDeadline.emplace(callee, true).first->second &=
                     policy.totalTimeout != never || (passes && !policy.deferred);
-                if (policy.share > 0)
+                if (policy.share > 0 || isOnlyAFallback(system, {caller, callee}))
                     crossed.insert({caller, callee});
             }
         }

@@ -191,6 +191,8 @@ private:
             if (2 * recent_.mean(call.handshakesCutShort) > recent_.mean(call.timeouts))
                 return fmt::format("{} gives up on new connections to {} before they are open, and {}", ends.caller,
                                    graph_.hostOf(ends.callee), fate);
+            if (recent_.mean(call.awaitingConnection) >= 1)
+                return fmt::format("calls wait for a connection to {}, and {}", graph_.hostOf(ends.callee), fate);
         }
         return fate;
     }

@@ -67,9 +67,21 @@ TraceIndex::TraceIndex(const Trace& trace) : blockEnds_((trace.spans.size() + bl
         end = std::max({end, span.left, calleeEnd(span)});
     }
     noteBlocks_.resize((trace.notes.size() + blockSize - 1) / blockSize, {never, 0});
-    for (index = 0; const CallNote& note : trace.notes)
-        if (TimeRange& block = noteBlocks_[index++ / blockSize]; note.isPause())
-            block = {std::min(block.from, note.from), std::max(block.until, note.until)};
+    for (index = 0; const CallNote& remark : trace.notes)
+        if (TimeRange& block = noteBlocks_[index++ / blockSize]; remark.isPause())
+            block = {std::min(block.from, remark.from), std::max(block.until, remark.until)};
+}
+
+std::vector<const CallNote*> TraceIndex::pausesAt(const Trace& trace, Time time) const {
+    std::vector<const CallNote*> pauses;
+    for (std::size_t block = 0; block < noteBlocks_.size(); ++block) {
+        const std::size_t end =
+            noteBlocks_[block].contains(time) ? std::min(trace.notes.size(), (block + 1) * blockSize) : 0;
+        for (std::size_t index = block * blockSize; index < end; ++index)
+            if (const CallNote& remark = trace.notes[index]; remark.isPause() && remark.when().contains(time))
+                pauses.push_back(&remark);
+    }
+    return pauses;
 }
 
 Snapshot TraceIndex::at(const Trace& trace, const Graph& graph, Time time) const {
@@ -107,16 +119,9 @@ Snapshot TraceIndex::at(const Trace& trace, const Graph& graph, Time time) const
         for (std::size_t index = block * blockSize; index < end && trace.spans[index].sent <= time; ++index)
             visit(trace.spans[index]);
     }
-    for (std::size_t block = 0; block < noteBlocks_.size(); ++block) {
-        const std::size_t end =
-            noteBlocks_[block].contains(time) ? std::min(trace.notes.size(), (block + 1) * blockSize) : 0;
-        for (std::size_t index = block * blockSize; index < end; ++index) {
-            const CallNote& note = trace.notes[index];
-            if (const auto caller = callers.find(note.parent);
-                caller != callers.end() && note.isPause() && note.when().contains(time))
-                snapshot.pools[caller->second.first].running[caller->second.second].pause = note;
-        }
-    }
+    for (const CallNote* pause : pausesAt(trace, time))
+        if (const auto caller = callers.find(pause->parent); caller != callers.end())
+            snapshot.pools[caller->second.first].running[caller->second.second].pause = *pause;
     addBreakers(snapshot, trace);
     return snapshot;
 }

@@ -78,6 +78,8 @@ public:
     Snapshot at(const Trace& trace, const Graph& graph, Time time) const;
 
 private:
+    std::vector<const CallNote*> pausesAt(const Trace& trace, Time time) const;
+
     static constexpr std::size_t blockSize = 128;
     std::vector<Time> blockEnds_;       ///< When the last span of each block is over.
     std::vector<TimeRange> noteBlocks_; ///< What the pauses in each block of notes cover.

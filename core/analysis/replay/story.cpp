@@ -61,6 +61,10 @@ private:
         if (repeats > 0)
             clause += fmt::format(" with {} extra attempt{}", repeats, repeats == 1 ? "" : "s");
         clauses_.push_back(clause + (callerOnly_ ? "" : mostly));
+        tellStandIns();
+    }
+
+    void tellStandIns() {
         for (const auto& [index, span] : trace_.spans)
             if (span.standsIn && !span.deferred && span.ending == Ending::Reply && succeeded(span.outcome) &&
                 clauses_.size() < 3)

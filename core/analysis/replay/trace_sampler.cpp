@@ -93,8 +93,8 @@ void TraceSampler::dropEveryOtherFrame() {
         }
     trace_.spans.erase(std::ranges::remove_if(trace_.spans, [&](const Span& span) { return !admit(span); }).begin(),
                        trace_.spans.end());
-    const auto isLeftOut = [&](const CallNote& note) {
-        return !admit(pauses_[note.link], note.when(), mostKeptAtWork);
+    const auto isLeftOut = [&](const CallNote& pause) {
+        return !admit(pauses_[pause.link], pause.when(), mostKeptAtWork);
     };
     trace_.notes.erase(std::ranges::remove_if(trace_.notes, isLeftOut).begin(), trace_.notes.end());
 }

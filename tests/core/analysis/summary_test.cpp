@@ -11,6 +11,7 @@
 #include "tests/support/suite.h"
 #include "tests/support/window_driver.h"
 
+#include <ranges>
 #include <set>
 
 using namespace lab;
@@ -71,9 +72,8 @@ private slots:
                 for (const Summary::Row& row : *rows) {
                     // A service's own name may have an underscore.
                     std::string all = row.label + row.before.words + row.after.words;
-                    for (auto service = scenario.system.services.rbegin(); service != scenario.system.services.rend();
-                         ++service)
-                        all = replaced(all, service->first, "");
+                    for (const auto& [name, service] : std::views::reverse(scenario.system.services))
+                        all = replaced(all, name, "");
                     QVERIFY2(all.find('_') == std::string::npos, all.c_str());
                     QVERIFY2(seen.insert(row.label).second || row.label == "Incident", row.label.c_str());
                 }

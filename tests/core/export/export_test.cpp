@@ -133,6 +133,18 @@ private slots:
         LAB_CONTAINS(pythonCode(builtIn("retry-storm"), "users"), "# - call.users.db.retry_budget.tokens = 10");
     }
 
+    void theReportJudgesEachLimitByTheTimeThatItCovers() {
+        const auto reported = [](const std::string& limit) {
+            HealthyDays days;
+            const ScenarioFile file = twoTiers(R"(service.db.connect = "80ms"
+call.api.db = { connections = 2, connection_idle = "400ms" })",
+                                               {limit});
+            return toMarkdown(reportOf(file, tableOf(file), {}, nullptr, days), [](Report::Chart) { return "none"; });
+        };
+        LAB_CONTAINS(reported("service.db.work_timeout=150ms"), "| 1.5 (work timeout) | 50 ms | 0 % |");
+        LAB_CONTAINS(reported("call.api.db.total_timeout=150ms"), "| 0.8 | −30 ms | 100 % |");
+    }
+
     void theReportGivesTheCommandThatRepeatsIt() {
         HealthyDays days;
         const ScenarioFile file = twoTiers("");
