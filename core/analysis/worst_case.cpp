@@ -1,51 +1,11 @@
 #include "core/analysis/worst_case.h"
 
+#include "core/analysis/true_bound.h"
+
 #include <algorithm>
-#include <cmath>
-#include <fmt/format.h>
 
 namespace lab {
 namespace {
-
-Time scaled(Time time, double factor) {
-    return time == never || std::isinf(factor) ? never : toTime(std::ceil(static_cast<double>(time) * factor));
-}
-
-Time longestAttempt(const System& system, const Link& link, Threat threat) {
-    const CallPolicy& policy = system.policy(link);
-    const Latency& connect = system.host(link.callee).connect;
-    const Time handshake =
-        std::max(systemTimeout, plus(63 * second, threat == Threat::Trickle ? connect.longest() : connect.p99()));
-    // Only the callee's own work timeout ends a trickle.
-    const Time reading =
-        plus(policy.readTimeout, threat == Threat::Trickle ? system.withHost(link.callee).workTimeout : 0);
-    // Timeouts close kept connections, so under silence a pool pays for new ones.
-    const Time reopening = longestAcquire(system, link) > 0 ? connect.p99() : 0;
-    const Time connecting = std::min(policy.connectTimeout, threat == Threat::Silence ? reopening : handshake);
-    return std::min(policy.totalTimeout, plus(longestAcquire(system, link), plus(connecting, reading)));
-}
-
-Time timeOfFallback(const CallPolicy& policy, Threat threat) {
-    return policy.fallback.isNone() ? 0 : threat == Threat::Trickle ? policy.fallback.longest() : policy.fallback.p99();
-}
-
-/// A call, and then those to its fallback services.
-std::vector<Link> triedInTurn(const System& system, const Link& link) {
-    std::vector<Link> links{link};
-    for (const std::string& fallback : system.fallbacksOf(link))
-        links.push_back({link.caller, fallback});
-    return links;
-}
-
-/// Whether a request there can end while one of its calls is still out.
-bool mayAbandonCalls(const System& system, const std::string& name) {
-    const Service service = system.withHost(name);
-    const auto isParallel = [](const auto& step) { return step.size() > 1; };
-    return service.cancels || service.workTimeout != never || service.budget == Budget::Enforce ||
-           std::ranges::any_of(system.traffics, [&](const auto& entry) {
-               return std::ranges::any_of(system.route(entry.first, name), isParallel);
-           });
-}
 
 /// To a worst case, cancelling when the client leaves is the same as enforcing its deadline.
 Service asItBounds(const System& system, const std::string& name) {
@@ -55,12 +15,6 @@ Service asItBounds(const System& system, const std::string& name) {
         service.reserve = 0;
     }
     return service;
-}
-
-/// The longest backoff before a retry, counted from 0.
-Time longestBackoff(const CallPolicy& policy, std::int64_t retry) {
-    const double growth = policy.jitter == Jitter::Decorrelated ? std::pow(3, retry + 1) : std::pow(2, retry);
-    return policy.backoff == 0 ? 0 : std::min(scaled(policy.backoff, growth), policy.backoffCap);
 }
 
 /// `clip_read` cuts reads short, but a backoff that began with time `left` is waited out.
@@ -77,116 +31,6 @@ Time clippedWait(const CallPolicy& policy, Time left) {
     }
     return longest;
 }
-
-/// A service's own work with the scenario's slow incidents at their worst. `extent` reads a distribution's far end.
-Time ownWork(const System& system, const std::string& name, Time (Latency::*extent)() const) {
-    Time work = (system.services.at(name).latency.*extent)();
-    double factor = 1;
-    for (const auto& [incidentName, incident] : system.incidents) {
-        if (!system.isHitWith(name, incident.service) || incident.kind != IncidentKind::Slow)
-            continue;
-        if (incident.latency.isNone())
-            factor *= std::max(1.0, incident.factor);
-        else
-            work = std::max(work, (incident.latency.*extent)());
-    }
-    return scaled(work, factor);
-}
-
-/// Works out the true bound, and remembers the first thing that has none.
-class TrueBound {
-public:
-    TrueBound(const System& system, const std::string& service)
-        : system_(system), name_(service), service_(system.host(service)) {}
-
-    void fill(ChainBudget& chain) {
-        chain.bound = hold(chain.traffic, name_);
-        chain.bound =
-            plus(chain.bound,
-                 because(queueWait(), fmt::format("the wait for a thread at {} has no limit", system_.hostOf(name_))));
-        if (service_.budget == Budget::Enforce || service_.cancels)
-            chain.bound = std::min(chain.bound, deadlineSent(system_, chain.traffic));
-        if (chain.bound == never)
-            chain.whyUnbounded = reason_;
-    }
-
-private:
-    Time because(Time time, const std::string& reason) {
-        if (time == never && reason_.empty())
-            reason_ = reason;
-        return time;
-    }
-
-    Time waitFor(const Link& first) {
-        for (const Link& link : triedInTurn(system_, first)) {
-            const CallPolicy& policy = system_.policy(link);
-            if (policy.hasCache() && policy.cacheCoalesce && mayAbandonCalls(system_, link.caller))
-                return because(never,
-                               fmt::format("a shared fetch from {} can be abandoned, and begun again", link.callee));
-            if (longestAttempt(system_, link, Threat::Trickle) != never)
-                continue;
-            if (policy.readTimeout == never)
-                return because(never, fmt::format("{} has no timeout on its call to {}", link.caller, link.callee));
-            if (system_.withHost(link.callee).workTimeout != never && longestAcquire(system_, link) != never)
-                return because(never,
-                               fmt::format("the handshake with {} has no longest time", system_.hostOf(link.callee)));
-            return because(
-                never,
-                longestAcquire(system_, link) == never
-                    ? fmt::format("the wait for a connection to {} has no limit", system_.hostOf(link.callee))
-                    : fmt::format("{} could trickle its reply, and every byte restarts a read timeout", link.callee));
-        }
-        return because(longestWait(system_, first, Threat::Trickle),
-                       fmt::format("the fallback for {} has no longest time", first.callee));
-    }
-
-    /// How long a request to the service, or to another part of its host, can keep a thread.
-    Time hold(const std::string& traffic, const std::string& name) {
-        const std::string reasonSoFar = reason_;
-        const Time bound = std::min(holdWithoutWorkTimeout(traffic, name), system_.withHost(name).workTimeout);
-        if (bound != never)
-            reason_ = reasonSoFar;
-        return bound;
-    }
-
-    Time holdWithoutWorkTimeout(const std::string& traffic, const std::string& name) {
-        const Time calls = timeOfRoute(system_, traffic, name, [&](const Link& link) { return waitFor(link); });
-        const Time crowd = plus(service_.threads, service_.threads == unlimited ? 0 : service_.queue);
-        const double crowding = service_.contention == 0 ? 1
-                                : crowd == never         ? noNumber
-                                                         : 1 + service_.contention * static_cast<double>(crowd);
-        Time own = scaled(ownWork(system_, name, &Latency::longest), crowding);
-        for (const auto& [incidentName, incident] : system_.incidents) {
-            if (system_.isHitWith(name, incident.service) && incident.kind == IncidentKind::Hang)
-                own = plus(own, incident.until == never ? never : incident.until - incident.from);
-            else if (system_.isHitWith(name, incident.service) && incident.kind == IncidentKind::Trickle)
-                own = plus(own, incident.latency.longest());
-        }
-        return plus(calls, because(own, fmt::format("the own work of {} has no longest time", name)));
-    }
-
-    Time queueWait() {
-        if (service_.threads == unlimited || service_.queue == 0)
-            return 0;
-        if (service_.queue == unlimited || service_.queueOrder == QueueOrder::Lifo)
-            return service_.queueTimeout;
-        Time longestHold = 0;
-        for (const auto& [traffic, settings] : system_.traffics)
-            for (const std::string& name : servicesReached(system_, traffic))
-                if (system_.hostOf(name) == system_.hostOf(name_))
-                    longestHold = std::max(longestHold, hold(traffic, name));
-        for (const auto& [incidentName, incident] : system_.incidents)
-            if (system_.hostOf(incident.service) == system_.hostOf(name_) && incident.kind == IncidentKind::Leak)
-                longestHold = plus(longestHold, service_.leakTimeout);
-        const std::int64_t turns = (service_.queue + service_.threads - 1) / service_.threads;
-        return std::min(service_.queueTimeout, times(longestHold, turns));
-    }
-
-    const System& system_;
-    const std::string& name_;
-    const Service& service_;
-    std::string reason_;
-};
 
 /// What a call takes once the budget has cut its `wait` to `allowed`. A fallback still runs after the cut.
 Time waitWithinBudget(const System& system, const Link& first, Time allowed, Time wait) {
@@ -295,28 +139,6 @@ std::vector<Nesting> nestingsOf(const System& system, const std::string& traffic
 
 } // namespace
 
-Time longestAcquire(const System& system, const Link& link) {
-    const CallPolicy& betweenHosts = system.policy(system.hostsOf(link));
-    return betweenHosts.connections == unlimited ? 0 : betweenHosts.acquireTimeout;
-}
-
-Time longestAttempts(const System& system, const Link& link, Threat threat) {
-    const CallPolicy& policy = system.policy(link);
-    const Time attempt = longestAttempt(system, link, threat);
-    const Time round = plus(attempt, policy.hedgeAfter <= attempt && attempt != never ? policy.hedgeAfter : 0);
-    Time total = times(round, policy.retries + 1);
-    for (std::int64_t retry = 0; retry < policy.retries; ++retry)
-        total = plus(total, longestBackoff(policy, retry));
-    return total;
-}
-
-Time longestWait(const System& system, const Link& link, Threat threat) {
-    Time total = 0;
-    for (const Link& tried : triedInTurn(system, link))
-        total = plus(total, plus(longestAttempts(system, tried, threat), timeOfFallback(system.policy(tried), threat)));
-    return total;
-}
-
 std::map<std::string, Time> cancelledAfter(const System& system, const std::string& traffic) {
     std::map<std::string, Time> leftAfter;
     const auto passDown = [&](const std::string& caller, Time callerEnds) {
@@ -368,7 +190,7 @@ ChainBudget budgetOf(const System& system, const std::string& traffic, const Hea
     chain.workTimeout = system.withHost(entry).workTimeout;
     addSegments(chain, system, healthy);
     endAtWorkTimeout(chain);
-    TrueBound(system, entry).fill(chain);
+    addTrueBound(chain, system);
     chain.nestings = nestingsOf(system, traffic);
     return chain;
 }

@@ -1,18 +1,10 @@
 #pragma once
 
 #include "core/analysis/healthy_day.h"
+#include "core/analysis/longest_waits.h"
 
 namespace lab {
 
-/// How a dependency misbehaves. Each is worse than the one before.
-enum class Threat : std::uint8_t { Silence, HungHandshake, Trickle };
-
-/// The longest wait for a kept connection. A dependency in trouble soon holds them all.
-Time longestAcquire(const System& system, const Link& link);
-/// The longest that a call's attempts and backoffs can take.
-Time longestAttempts(const System& system, const Link& link, Threat threat);
-/// The longest that a call can wait for a dependency, retries and fallbacks included, before any budget applies.
-Time longestWait(const System& system, const Link& link, Threat threat);
 /// For each service that the traffic reaches, how long a silent request stays there before it is cancelled, or never.
 std::map<std::string, Time> cancelledAfter(const System& system, const std::string& traffic);
 /// The deadline that a traffic's entry service receives, from the moment it is called.
@@ -63,7 +55,7 @@ struct ChainBudget {
     Time course = 0;         ///< Own work plus read timeouts: the course's figure.
     Time clipped = 0;        ///< The same once the budget has cut it.
     Time withHandshakes = 0; ///< The same when every handshake also takes its longest.
-    Time bound = 0;          ///< What no run exceeds: it adds queues and trickles.
+    Time bound = 0;          ///< What no run exceeds: it adds queues, trickles and the client's own call.
     std::string whyUnbounded{};
     std::vector<Nesting> nestings{};
     Time workTimeout = never; ///< The entry service's. Every figure above stops at it.

@@ -30,7 +30,7 @@ Sheet timeoutSheet(const Evidence& evidence) {
 
         const bool limited = limit != never;
         const LinkTally* cut = evidence.limited->find(link);
-        const bool cutByPool = cut && 2 * cut->acquireTimeouts > cut->timeouts();
+        const bool cutByPool = cut && 2 * cut->acquireTimeouts > cut->timeouts() + cut->workTimeoutReplies;
         if (!limited && !evidence.isService(link.caller))
             continue;
         const Time margin = limited ? limit - healthyP99 : 0;
@@ -133,8 +133,9 @@ Report reportOf(const ScenarioFile& file, const Comparison& table, const TableOp
                        "Pool occupancy, latency and outcomes over time. Before is on the left, After on the right."},
         Report::Figure{Report::Chart::Tails, "The latency tails of successful requests."},
         Heading{"Each timeout and the p99 behind it", true},
-        Paragraph{
-            fmt::format("Measured on a simulated healthy day, over up to {} calls each.", formatCount(healthyCalls))},
+        Paragraph{fmt::format("The settings are those that After ends with. Each p99 is measured on a simulated "
+                              "healthy day, over up to {} calls.",
+                              formatCount(healthyCalls))},
         timeoutSheet(evidence)};
     addUnlessEmpty(report, "Kept connections", connectionSheet(evidence));
     addUnlessEmpty(report, "Services that stop their own work", calleeLimitSheet(evidence));

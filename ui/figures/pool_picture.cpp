@@ -188,6 +188,9 @@ void PoolPicture::paintWall(QPainter& painter, const Theme& theme, const Layout&
     if (isOwn)
         texts = {tr("%1 stops its own work at %2").arg(toQt(limitAddress()->name), time),
                  tr("work timeout %1").arg(time), time};
+    else if (isWallIncoming() && system().hostOf(link.callee) != link.callee)
+        texts = {tr("%1 gives up on %2 at %3").arg(toQt(link.caller), toQt(link.callee), time),
+                 tr("%1: %2").arg(toQt(link.callee), time), time};
     else if (isWallIncoming())
         texts = {system().services.contains(link.caller) ? tr("%1 gives up at %2").arg(toQt(link.caller), time)
                                                          : tr("the client gives up at %1").arg(time),

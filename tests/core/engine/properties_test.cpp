@@ -205,6 +205,9 @@ private slots:
             for (std::size_t traffic = 0; traffic < worlds.graph.traffics.size(); ++traffic) {
                 const Time bound = budgetOf(after, worlds.graph.traffics[traffic], nullptr).bound;
                 bounded += bound == never ? 0 : 1;
+                for (const RequestRecord& request : trace.requests)
+                    if (request.traffic == traffic)
+                        RC_ASSERT(request.answered <= plus(request.arrived, bound));
                 for (const Span& span : trace.spans)
                     if (span.parent == untraced && !span.standsIn && span.arrived != never && span.traffic == traffic)
                         RC_ASSERT(span.finished <= plus(span.arrived, bound));

@@ -142,7 +142,7 @@ call.api.db = { connections = 2, connection_idle = "400ms" })",
             return toMarkdown(reportOf(file, tableOf(file), {}, nullptr, days), [](Report::Chart) { return "none"; });
         };
         LAB_CONTAINS(reported("service.db.work_timeout=150ms"), "| 1.5 (work timeout) | 50 ms | 0 % |");
-        LAB_CONTAINS(reported("call.api.db.total_timeout=150ms"), "| 0.8 | −30 ms | 100 % |");
+        LAB_CONTAINS(reported("call.api.db.total_timeout=150ms"), "| 0.8 | −30 ms | 99.998 % |");
     }
 
     void theReportGivesTheCommandThatRepeatsIt() {
