@@ -138,6 +138,11 @@ Time HealthyDay::replyP99(const Link& link) const {
     return onPaper.contains(link.callee) ? onPaper.at(link.callee) : 0;
 }
 
+Time HealthyDay::workP99(const Link& link) const {
+    const LinkTally* tally = find(link);
+    return (tally ? tally->samples.onThread.percentile(p99) : std::nullopt).value_or(replyP99(link));
+}
+
 double HealthyDay::cutShare(const Link& link) const {
     const LinkTally* tally = find(link);
     const std::int64_t unsent = tally ? tally->count(CallEvent::NoTimeLeft) : 0;

@@ -21,6 +21,8 @@ struct HealthyDay {
     const LinkTally* find(const Link& link) const;
     /// Of the wait for a reply. A call with no samples gets its figure on paper.
     Time replyP99(const Link& link) const;
+    /// Without its wait for a thread, which a work timeout does not cover.
+    Time workP99(const Link& link) const;
     /// The share of attempts that timed out, from 0 to 1.
     double cutShare(const Link& link) const;
 };

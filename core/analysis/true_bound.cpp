@@ -119,10 +119,11 @@ void addClientsCall(ChainBudget& chain, const System& system) {
     if (chain.bound == never || system.policy(entry).deferred)
         return;
     Time total = 0;
-    std::string reason = "the client's own handshakes, replies or fallback have no limit";
+    std::string reason = "nothing bounds the client's own call";
     for (const Link& link : triedInTurn(system, entry)) {
         ChainBudget visit{chain.traffic, link.callee};
         TrueBound(system, link.callee).fill(visit);
+        chain.bound = std::max(chain.bound, visit.bound);
         const bool mayBeLost = std::ranges::any_of(system.incidents, [&](const auto& each) {
             return system.isHitWith(link.callee, each.second.service) &&
                    (each.second.kind == IncidentKind::Unreachable || each.second.kind == IncidentKind::LostReply);
@@ -134,7 +135,7 @@ void addClientsCall(ChainBudget& chain, const System& system) {
         total = plus(total, plus(withRepeats(policy, attempt), timeOfFallback(policy, Threat::Trickle)));
         if (attempt == never && longestAcquire(system, link) == never)
             reason = fmt::format("the wait for a connection to {} has no limit", system.hostOf(link.callee));
-        else if (attempt == never && visit.bound == never)
+        else if (visit.bound == never)
             reason = visit.whyUnbounded;
     }
     chain.bound = std::max(chain.bound, std::min(total, system.traffics.at(chain.traffic).deadline));

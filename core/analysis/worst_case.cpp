@@ -46,9 +46,8 @@ Time waitWithinBudget(const System& system, const Link& first, Time allowed, Tim
     return std::min(wait, plus(plus(attempts, acquire), fallback));
 }
 
-/// The service's own work timeout ends whatever is under way.
-void endAtWorkTimeout(ChainBudget& chain) {
-    const Time end = chain.workTimeout;
+/// A limit on the whole visit ends whatever is under way.
+void endAt(ChainBudget& chain, Time end) {
     if (end == never)
         return;
     std::erase_if(chain.segments,
@@ -103,6 +102,25 @@ void addSegments(ChainBudget& chain, const System& system, const HealthyDay* hea
              }));
     const Time cap = service.budget == Budget::Enforce ? received : plus(callsEnd, slowestHandshake);
     chain.withHandshakes = std::max(chain.clipped, std::min(chain.withHandshakes, cap));
+}
+
+/// The client gives up on the entry service, and then tries each of its own fallback services.
+void addClientsFallbacks(ChainBudget& chain, const System& system, const HealthyDay* healthy) {
+    const Link entry{chain.traffic, chain.service};
+    if (system.policy(entry).fallbackTo.empty())
+        return;
+    endAt(chain, longestAttempts(system, entry, Threat::Silence));
+    for (const std::string& fallback : system.fallbacksOf(entry)) {
+        const Link link{chain.traffic, fallback};
+        ChainBudget visit{chain.traffic, fallback};
+        addSegments(visit, system, healthy);
+        const Time attempt = std::min(
+            {visit.course, system.withHost(fallback).workTimeout, longestAttempt(system, link, Threat::Silence)});
+        const Time wait = withRepeats(system.policy(link), attempt);
+        chain.segments.push_back({"else " + fallback, link, 0, chain.course, wait, chain.clipped, wait});
+        for (Time* total : {&chain.course, &chain.clipped, &chain.withHandshakes})
+            *total = plus(*total, wait);
+    }
 }
 
 std::vector<Nesting> nestingsOf(const System& system, const std::string& traffic) {
@@ -167,8 +185,9 @@ Time deadlineSent(const System& system, const std::string& traffic) {
 Address clientLimit(const System& system, const std::string& traffic) {
     const Traffic& settings = system.traffics.at(traffic);
     const Link link{traffic, settings.to};
-    return system.policy(link).limit() < settings.deadline ? limitOf(system, link)
-                                                           : addressOf(&Traffic::deadline, traffic);
+    const CallPolicy& policy = system.policy(link);
+    return policy.limit() < settings.deadline && policy.fallbackTo.empty() ? limitOf(system, link)
+                                                                           : addressOf(&Traffic::deadline, traffic);
 }
 
 Address limitOf(const System& system, const Link& link) {
@@ -189,7 +208,8 @@ ChainBudget budgetOf(const System& system, const std::string& traffic, const Hea
     chain.onlyCancels = chain.budget != system.host(entry).budget;
     chain.workTimeout = system.withHost(entry).workTimeout;
     addSegments(chain, system, healthy);
-    endAtWorkTimeout(chain);
+    endAt(chain, chain.workTimeout);
+    addClientsFallbacks(chain, system, healthy);
     addTrueBound(chain, system);
     chain.nestings = nestingsOf(system, traffic);
     return chain;

@@ -25,8 +25,10 @@ Sheet timeoutSheet(const Evidence& evidence) {
         // A total timeout covers the wait for a connection too.
         const bool coversPool =
             tally && limit != never && limit == policy.totalTimeout && longestAcquire(evidence.system, link) > 0;
-        const Time healthyP99 = std::max(evidence.healthy->replyP99(link),
-                                         coversPool ? tally->samples.totals.percentile(p99).value_or(0) : 0);
+        const Time healthyP99 = limit < policy.limit()
+                                    ? evidence.healthy->workP99(link)
+                                    : std::max(evidence.healthy->replyP99(link),
+                                               coversPool ? tally->samples.totals.percentile(p99).value_or(0) : 0);
 
         const bool limited = limit != never;
         const LinkTally* cut = evidence.limited->find(link);
@@ -58,10 +60,10 @@ Sheet connectionSheet(const Evidence& evidence) {
 }
 
 Sheet calleeLimitSheet(const Evidence& evidence) {
-    Sheet sheet{{"service", "part of", "healthy p99", "work timeout", "cancels"}};
+    Sheet sheet{{"service", "part of", "healthy p99 on a thread", "work timeout", "cancels"}};
     std::map<std::string, Time> healthyP99s;
     for (const Link& link : evidence.links)
-        healthyP99s[link.callee] = std::max(healthyP99s[link.callee], evidence.healthy->replyP99(link));
+        healthyP99s[link.callee] = std::max(healthyP99s[link.callee], evidence.healthy->workP99(link));
     for (const auto& [name, healthyP99] : healthyP99s)
         if (const Service service = evidence.system.withHost(name); service.workTimeout != never || service.cancels)
             sheet.rows.push_back({name, service.partOf, describeDuration(healthyP99),
@@ -142,6 +144,8 @@ Report reportOf(const ScenarioFile& file, const Comparison& table, const TableOp
     report.blocks.insert(
         report.blocks.end(),
         {Heading{"The worst case against the deadline"}, worstCaseSheet(evidence),
+         Paragraph{"The true bound is the longest until the client has its answer and the services that it called have "
+                   "stopped."},
          Report::Figure{Report::Chart::Budget, "The longest chain, with every call taking its whole timeout."}});
     Sheet advice{{"level", "where", "finding"}};
     for (const Finding& finding : advise(evidence))

@@ -54,7 +54,7 @@ std::optional<Time> ScalarControl::healthyP99() const {
     if (address().is(&Service::workTimeout)) {
         for (const Link& link : day->graph.links)
             if (system().isHitWith(link.callee, name))
-                measured = std::max(measured, day->replyP99(link));
+                measured = std::max(measured, day->workP99(link));
     } else {
         measured =
             day->replyP99({name, address().is(&Traffic::deadline) ? system().traffics.at(name).to : address().other});

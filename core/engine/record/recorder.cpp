@@ -26,7 +26,7 @@ Run Recorder::finish(Simulation& sim) {
         for (std::int64_t* count : {&link.tally.calls, &link.tally.handshakes, &link.callee->tally.requests})
             *count += link.tally.attempts;
         CallSamples& samples = run.links.emplace_back(std::move(link.tally)).samples;
-        for (Latencies* latencies : {&samples.handshakes, &samples.replies, &samples.totals})
+        for (Latencies* latencies : {&samples.handshakes, &samples.replies, &samples.onThread, &samples.totals})
             latencies->seal();
     }
     for (TrafficState& traffic : sim.traffics)
@@ -147,6 +147,7 @@ LAB_RARE void Recorder::sample(const Attempt& attempt, Ending ending) const {
     ++samples.count;
     samples.handshakes.add(attempt.callee->handshake.draw(attempt.key, Purpose::Handshake));
     samples.replies.add(attempt.left - attempt.arrived);
+    samples.onThread.add(attempt.left - attempt.started);
     samples.totals.add(attempt.left - attempt.sent);
 }
 

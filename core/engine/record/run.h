@@ -42,6 +42,7 @@ struct CallSamples {
     std::int64_t count = 0;
     Latencies handshakes; ///< Also those that a kept connection saved.
     Latencies replies;    ///< From the end of the handshake: what a read timeout sees.
+    Latencies onThread;   ///< What a work timeout sees.
     Latencies totals;
 };
 

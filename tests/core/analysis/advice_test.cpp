@@ -185,6 +185,17 @@ call.api.db = { total_timeout = "100ms", cache = { keys = 1, coalesce = true } }
         QCOMPARE(budgetOf(file.scenario.system, "hurried", nullptr).bound, 90 * millisecond);
     }
 
+    void theWorstCaseCountsTheClientsOwnFallbackService() {
+        const ScenarioFile file = scenarioOf(R"(duration = "1s"
+traffic.users = { to = "near", every = "1s", deadline = "100ms" }
+service.near.latency = "50ms"
+service.far.latency = "300ms"
+call.users.near = { total_timeout = "20ms", fallback_to = "far" })");
+        const ChainBudget chain = budgetOf(file.scenario.system, "users", nullptr);
+        QCOMPARE(chain.deadline, 100 * millisecond);
+        QCOMPARE(chain.course, 320 * millisecond);
+    }
+
     void aCalleesWorkTimeoutBoundsATrickle() {
         const ScenarioFile file = twoTiers(R"(service.db.work_timeout = "1s"
 call.api.db = { connect_timeout = "100ms", read_timeout = "200ms" }

@@ -134,14 +134,19 @@ private slots:
     }
 
     void theReportJudgesEachLimitByTheTimeThatItCovers() {
-        const auto reported = [](const std::string& limit) {
-            HealthyDays days;
+        HealthyDays days;
+        const auto reported = [&](const std::string& limit) {
             const ScenarioFile file = twoTiers(R"(service.db.connect = "80ms"
 call.api.db = { connections = 2, connection_idle = "400ms" })",
                                                {limit});
             return toMarkdown(reportOf(file, tableOf(file), {}, nullptr, days), [](Report::Chart) { return "none"; });
         };
         LAB_CONTAINS(reported("service.db.work_timeout=150ms"), "| 1.5 (work timeout) | 50 ms | 0 % |");
+        const ScenarioFile queued =
+            twoTiers("service.db.threads = 1", {"traffic.users.batch=5", "service.db.work_timeout=200ms"});
+        LAB_CONTAINS(
+            toMarkdown(reportOf(queued, tableOf(queued), {}, nullptr, days), [](Report::Chart) { return "none"; }),
+            "| 2 (work timeout) | 100 ms | 0 % |");
         LAB_CONTAINS(reported("call.api.db.total_timeout=150ms"), "| 0.8 | −30 ms | 99.998 % |");
     }
 
