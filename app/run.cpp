@@ -1,5 +1,6 @@
 #include "app/verbs.h"
 
+#include "core/analysis/results.h"
 #include "core/scenario/path.h"
 
 namespace lab::app {
@@ -23,27 +24,16 @@ Exit run(const Arguments& arguments) {
     const std::string pool = watched(file.scenario.system, &Service::threads, "--pool", arguments.pool, file.view.pool);
     const std::string traffic =
         watched(file.scenario.system, &Traffic::to, "--traffic", arguments.traffic, file.view.traffic);
-    const Scenario scenario = options.healthy ? file.scenario.healthy() : file.scenario;
-    const Graph graph(scenario);
-    std::vector<Side> sides;
-    if (arguments.only != "after")
-        sides.push_back(Side::Before);
-    if (arguments.only != "before")
-        sides.push_back(Side::After);
+    const std::optional<Side> only =
+        arguments.only.empty() ? std::nullopt : std::optional(arguments.only == "before" ? Side::Before : Side::After);
     const Sheet table = simulating(arguments, [&](Supervisor* supervisor) {
-        const RunOptions cheapest = optionsFor(probesOf(scenario, graph, options.all), options.range, supervisor);
-        std::vector<Run> runs(sides.size());
-        forEachInParallel(sides.size(), {arguments.jobs, supervisor}, [&](std::size_t index) {
-            runs[index] = simulate(scenario.world(sides[index]), graph, cheapest);
-        });
+        const Workers workers{arguments.jobs, supervisor};
+        Tables tables = computeTables({file.scenario, options, pool, traffic}, only, workers);
         if (arguments.summary)
-            return sheetOf(summaryOf(scenario, graph, runs[0], runs[1],
-                                     focusOf(runs.data(), file.scenario, graph, pool, traffic), options));
-        Comparison result = compare(scenario, graph, sides.front() == Side::Before ? &runs.front() : nullptr,
-                                    sides.back() == Side::After ? &runs.back() : nullptr, options);
+            return sheetOf(tables.summary);
         if (arguments.seeds > 0)
-            addLuck(result, scenario, options.range, arguments.seeds, {arguments.jobs, supervisor});
-        return sheetOf(result);
+            addLuck(tables.table, tables.scenario, options.range, arguments.seeds, workers);
+        return sheetOf(tables.table);
     });
     deliver(arguments, formatted(table, arguments, "table"));
     return Exit::Done;

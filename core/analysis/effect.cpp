@@ -185,7 +185,7 @@ std::string whyInert(const System& system, const Address& address) {
 
 std::string whyIdle(const System& system, const Address& address, const Run& run, const Graph& graph) {
     if (address.is(&Service::workTimeout))
-        if (const Time limit = system.withHost(address.name).workTimeout;
+        if (const Time limit = system.workTimeoutAt(address.name);
             limit != system.services.at(address.name).workTimeout)
             return fmt::format("With none of its own, it has {}'s {}.", system.hostOf(address.name),
                                describeDuration(limit));
@@ -243,6 +243,7 @@ bool isRelevant(const System& system, const Address& address) {
 
 std::vector<std::string> lostBetween(const Scenario& old, const Scenario& revised) {
     const System after = old.finalAfter();
+    const System revisedAfter = revised.finalAfter();
     const Graph graph(revised);
     std::vector<std::string> lost;
     for (const Address& address : everySettingOf(old.system, Graph(old))) {
@@ -250,7 +251,7 @@ std::vector<std::string> lostBetween(const Scenario& old, const Scenario& revise
             return valueAt(system, address) != defaultOf(*address.setting);
         };
         if (address.is(&Incident::replica) && whyInert(after, address).empty() &&
-            !whyInert(revised.finalAfter(), address).empty())
+            !whyInert(revisedAfter, address).empty())
             lost.push_back(fmt::format("the replica that {} hits", address.name));
         else if (whyMisplaced(graph, address) && (wasSet(old.system) || wasSet(after)))
             lost.push_back(labelOf(address));

@@ -143,13 +143,21 @@ Time HealthyDay::workP99(const Link& link) const {
     return (tally ? tally->samples.onThread.percentile(p99) : std::nullopt).value_or(replyP99(link));
 }
 
+Time HealthyDay::workP99(const System& system, const std::string& service) const {
+    Time slowest = 0;
+    for (const Link& link : graph.links)
+        if (system.isHitWith(link.callee, service))
+            slowest = std::max(slowest, workP99(link));
+    return slowest;
+}
+
 double HealthyDay::cutShare(const Link& link) const {
     const LinkTally* tally = find(link);
     const std::int64_t unsent = tally ? tally->count(CallEvent::NoTimeLeft) : 0;
-    if (!tally || tally->attempts + unsent == 0)
-        return 0;
-    return static_cast<double>(tally->timeouts() + tally->workTimeoutReplies + unsent) /
-           static_cast<double>(tally->attempts + unsent);
+    const std::int64_t timed = tally ? tally->attempts - tally->turnedAway + unsent : 0;
+    return timed == 0 ? 0
+                      : static_cast<double>(tally->timeouts() + tally->workTimeoutReplies + unsent) /
+                            static_cast<double>(timed);
 }
 
 std::shared_ptr<const HealthyDay> HealthyDays::unlimited(const System& system, Supervisor* supervisor) {

@@ -23,7 +23,9 @@ struct HealthyDay {
     Time replyP99(const Link& link) const;
     /// Without its wait for a thread, which a work timeout does not cover.
     Time workP99(const Link& link) const;
-    /// The share of attempts that timed out, from 0 to 1.
+    /// The same for a service and its parts, whichever call to them is slowest.
+    Time workP99(const System& system, const std::string& service) const;
+    /// The share of attempts that timed out, from 0 to 1. One that was turned away met no timer, and does not count.
     double cutShare(const Link& link) const;
 };
 

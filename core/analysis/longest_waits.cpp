@@ -34,8 +34,7 @@ Time longestAttempt(const System& system, const Link& link, Threat threat) {
     const Time handshake =
         std::max(systemTimeout, plus(63 * second, threat == Threat::Trickle ? connect.longest() : connect.p99()));
     // Only the callee's own work timeout ends a trickle.
-    const Time reading =
-        plus(policy.readTimeout, threat == Threat::Trickle ? system.withHost(link.callee).workTimeout : 0);
+    const Time reading = plus(policy.readTimeout, threat == Threat::Trickle ? system.workTimeoutAt(link.callee) : 0);
     // Timeouts close kept connections, so under silence a pool pays for new ones.
     const Time reopening = longestAcquire(system, link) > 0 ? connect.p99() : 0;
     const Time connecting = std::min(policy.connectTimeout, threat == Threat::Silence ? reopening : handshake);

@@ -13,7 +13,7 @@ public:
     void open(const std::string& service, std::size_t depth, Time arrives, Time callerLeaves) {
         if (!opened_.insert(service).second)
             return;
-        if (const Time limit = system_.withHost(service).workTimeout; limit != never) {
+        if (const Time limit = system_.workTimeoutAt(service); limit != never) {
             waits.push_back({{service, service},
                              depth,
                              arrives,

@@ -1,7 +1,5 @@
 #include "core/analysis/results.h"
 
-#include "core/analysis/parallel.h"
-
 #include <algorithm>
 
 namespace lab {
@@ -90,27 +88,48 @@ void follow(Results& results, const RequestChoice& choice, Supervisor* superviso
             side.waterfall = waterfallOf(*side.followed, side.world(), results.graph, results.request.callerOnly);
 }
 
+/// Either run may be null.
+void tabulate(Tables& tables, const Run* before, const Run* after) {
+    const RunRequest& asked = tables.request;
+    tables.focus = focusOf(before, asked.scenario, tables.graph, asked.pool, asked.traffic);
+    tables.table = compare(tables.scenario, tables.graph, before, after, asked.table);
+    if (before && after)
+        tables.summary = summaryOf(tables.scenario, tables.graph, *before, *after, tables.focus, asked.table);
+}
+
 } // namespace
 
+Tables::Tables(RunRequest asked)
+    : request(std::move(asked)), scenario(request.table.healthy ? request.scenario.healthy() : request.scenario),
+      graph(scenario) {}
+
+Tables computeTables(RunRequest request, std::optional<Side> only, const Workers& workers) {
+    Tables tables(std::move(request));
+    const TableOptions& options = tables.request.table;
+    const RunOptions cheapest =
+        optionsFor(probesOf(tables.scenario, tables.graph, options.all), options.range, workers.supervisor);
+    std::array<std::optional<Run>, 2> runs;
+    forEachInParallel(only ? 1 : 2, workers, [&](std::size_t index) {
+        const Side side = only.value_or(bothSides.at(index));
+        runs.at(static_cast<std::size_t>(side)) = simulate(tables.scenario.world(side), tables.graph, cheapest);
+    });
+    tabulate(tables, runs[0] ? &*runs[0] : nullptr, runs[1] ? &*runs[1] : nullptr);
+    return tables;
+}
+
 std::shared_ptr<const Results> computeResults(RunRequest request, const Results* previous, Supervisor* supervisor) {
-    auto results = std::make_shared<Results>();
-    results->request = std::move(request);
+    auto results = std::make_shared<Results>(std::move(request));
     const RunRequest& asked = results->request;
-    results->scenario = asked.table.healthy ? asked.scenario.healthy() : asked.scenario;
-    const Graph& graph = results->graph = Graph(results->scenario);
+    const Graph& graph = results->graph;
     simulateMissing(*results, previous && previous->graph == graph ? previous : nullptr, supervisor);
 
-    results->focus = focusOf(&results->of(Side::Before).run(), asked.scenario, graph, asked.pool, asked.traffic);
+    tabulate(*results, &results->of(Side::Before).run(), &results->of(Side::After).run());
     results->horizon = asked.horizon.value_or(horizonOf(*results));
     forBothSides(*results, supervisor, [&](SideResults& side) {
         side.waterfall.reset();
         if (!side.series || side.series->focus != results->focus || side.series->horizon != results->horizon)
             side.series = side.replay->series(results->focus, results->horizon, supervisor);
     });
-    results->table = compare(results->scenario, graph, &results->of(Side::Before).run(),
-                             &results->of(Side::After).run(), asked.table);
-    results->summary = summaryOf(results->scenario, graph, results->of(Side::Before).run(),
-                                 results->of(Side::After).run(), results->focus, asked.table);
     results->surroundings = surroundingsOf(results->scenario, graph, results->focus.service);
     if (asked.request)
         follow(*results, *asked.request, supervisor);

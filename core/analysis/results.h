@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/comparison.h"
+#include "core/analysis/parallel.h"
 #include "core/analysis/replay/replay.h"
 #include "core/analysis/replay/surroundings.h"
 #include "core/analysis/replay/waterfall.h"
@@ -43,16 +44,27 @@ struct SideResults {
     const Run& run() const { return replay->run(); }
 };
 
-/// Two finished runs, and what the views make of them.
-struct Results {
+/// The figures of a request, which the command line prints and the window shows.
+struct Tables {
+    explicit Tables(RunRequest asked);
+
     RunRequest request;
     Scenario scenario; ///< As run: without its incidents on a healthy day.
     Graph graph;
-    std::array<SideResults, 2> sides;
     Focus focus;
-    Time horizon = 0;
     Comparison table;
-    Summary summary;
+    Summary summary; ///< Empty unless both worlds were run.
+};
+
+/// Keeps no trace, so it is the quickest way to the figures. With `only`, the other world's column is empty.
+Tables computeTables(RunRequest request, std::optional<Side> only, const Workers& workers);
+
+/// Two finished runs, and what the views make of them.
+struct Results : Tables {
+    using Tables::Tables;
+
+    std::array<SideResults, 2> sides;
+    Time horizon = 0;
     Surroundings surroundings;
     std::shared_ptr<const RequestTrace> followed; ///< In After, unless only Before has it.
 

@@ -52,7 +52,7 @@ private:
                 continue;
             if (policy.readTimeout == never)
                 return because(never, fmt::format("{} has no timeout on its call to {}", link.caller, link.callee));
-            if (system_.withHost(link.callee).workTimeout != never && longestAcquire(system_, link) != never)
+            if (system_.workTimeoutAt(link.callee) != never && longestAcquire(system_, link) != never)
                 return because(never,
                                fmt::format("the handshake with {} has no longest time", system_.hostOf(link.callee)));
             return because(
@@ -68,7 +68,7 @@ private:
     /// How long a request to the service, or to another part of its host, can keep a thread.
     Time hold(const std::string& traffic, const std::string& name) {
         const std::string reasonSoFar = reason_;
-        const Time bound = std::min(holdWithoutWorkTimeout(traffic, name), system_.withHost(name).workTimeout);
+        const Time bound = std::min(holdWithoutWorkTimeout(traffic, name), system_.workTimeoutAt(name));
         if (bound != never)
             reason_ = reasonSoFar;
         return bound;
@@ -118,11 +118,13 @@ void addClientsCall(ChainBudget& chain, const System& system) {
     const Link entry{chain.traffic, chain.service};
     if (chain.bound == never || system.policy(entry).deferred)
         return;
+    const Time atEntry = chain.bound;
     Time total = 0;
     std::string reason = "nothing bounds the client's own call";
     for (const Link& link : triedInTurn(system, entry)) {
-        ChainBudget visit{chain.traffic, link.callee};
-        TrueBound(system, link.callee).fill(visit);
+        ChainBudget visit{.traffic = chain.traffic, .service = link.callee, .bound = atEntry};
+        if (link != entry)
+            TrueBound(system, link.callee).fill(visit);
         chain.bound = std::max(chain.bound, visit.bound);
         const bool mayBeLost = std::ranges::any_of(system.incidents, [&](const auto& each) {
             return system.isHitWith(link.callee, each.second.service) &&

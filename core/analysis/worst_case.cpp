@@ -114,8 +114,8 @@ void addClientsFallbacks(ChainBudget& chain, const System& system, const Healthy
         const Link link{chain.traffic, fallback};
         ChainBudget visit{chain.traffic, fallback};
         addSegments(visit, system, healthy);
-        const Time attempt = std::min(
-            {visit.course, system.withHost(fallback).workTimeout, longestAttempt(system, link, Threat::Silence)});
+        const Time attempt =
+            std::min({visit.course, system.workTimeoutAt(fallback), longestAttempt(system, link, Threat::Silence)});
         const Time wait = withRepeats(system.policy(link), attempt);
         chain.segments.push_back({"else " + fallback, link, 0, chain.course, wait, chain.clipped, wait});
         for (Time* total : {&chain.course, &chain.clipped, &chain.withHandshakes})
@@ -136,7 +136,7 @@ std::vector<Nesting> nestingsOf(const System& system, const std::string& traffic
     std::vector<Nesting> nestings;
     for (const std::string& caller : servicesReached(system, traffic)) {
         Above outer = above.at(caller);
-        if (const Time own = system.withHost(caller).workTimeout; own < outer.limit)
+        if (const Time own = system.workTimeoutAt(caller); own < outer.limit)
             outer = {workTimeoutOf(system, caller), own, outer.depth};
         std::map<std::string, int> seen;
         for (const std::string& callee : calleesOf(system, traffic, caller)) {
@@ -197,8 +197,8 @@ Address limitOf(const System& system, const Link& link) {
 }
 
 Address workTimeoutOf(const System& system, const std::string& service) {
-    return addressOf(&Service::workTimeout,
-                     system.services.at(service).workTimeout == never ? system.hostOf(service) : service);
+    const bool isInherited = system.services.at(service).workTimeout != system.workTimeoutAt(service);
+    return addressOf(&Service::workTimeout, isInherited ? system.hostOf(service) : service);
 }
 
 ChainBudget budgetOf(const System& system, const std::string& traffic, const HealthyDay* healthy) {
@@ -206,7 +206,7 @@ ChainBudget budgetOf(const System& system, const std::string& traffic, const Hea
     ChainBudget chain{traffic, entry, asItBounds(system, entry).budget,
                       std::get<Time>(valueAt(system, clientLimit(system, traffic)))};
     chain.onlyCancels = chain.budget != system.host(entry).budget;
-    chain.workTimeout = system.withHost(entry).workTimeout;
+    chain.workTimeout = system.workTimeoutAt(entry);
     addSegments(chain, system, healthy);
     endAt(chain, chain.workTimeout);
     addClientsFallbacks(chain, system, healthy);

@@ -21,7 +21,7 @@ Sheet timeoutSheet(const Evidence& evidence) {
     for (const Link& link : evidence.links) {
         const CallPolicy& policy = evidence.system.policy(link);
         const LinkTally* tally = evidence.healthy->find(link);
-        const Time limit = std::min(policy.limit(), evidence.system.withHost(link.callee).workTimeout);
+        const Time limit = std::min(policy.limit(), evidence.system.workTimeoutAt(link.callee));
         // A total timeout covers the wait for a connection too.
         const bool coversPool =
             tally && limit != never && limit == policy.totalTimeout && longestAcquire(evidence.system, link) > 0;
@@ -61,12 +61,10 @@ Sheet connectionSheet(const Evidence& evidence) {
 
 Sheet calleeLimitSheet(const Evidence& evidence) {
     Sheet sheet{{"service", "part of", "healthy p99 on a thread", "work timeout", "cancels"}};
-    std::map<std::string, Time> healthyP99s;
-    for (const Link& link : evidence.links)
-        healthyP99s[link.callee] = std::max(healthyP99s[link.callee], evidence.healthy->workP99(link));
-    for (const auto& [name, healthyP99] : healthyP99s)
+    for (const std::string& name : evidence.healthy->graph.services)
         if (const Service service = evidence.system.withHost(name); service.workTimeout != never || service.cancels)
-            sheet.rows.push_back({name, service.partOf, describeDuration(healthyP99),
+            sheet.rows.push_back({name, service.partOf,
+                                  describeDuration(evidence.healthy->workP99(evidence.system, name)),
                                   describeDuration(service.workTimeout), service.cancels ? "yes" : "no"});
     return sheet;
 }
@@ -77,9 +75,9 @@ void addUnlessEmpty(Report& report, const std::string& heading, const Sheet& she
 }
 
 Sheet worstCaseSheet(const Evidence& evidence) {
-    Sheet sheet{{"traffic", "deadline", "own work + read timeouts", "with the budget", "fits", "true bound"}};
+    Sheet sheet{{"traffic", "the client's limit", "own work + read timeouts", "with the budget", "fits", "true bound"}};
     for (const ChainBudget& chain : evidence.chains) {
-        const char* fits = chain.deadline == never           ? "no deadline"
+        const char* fits = chain.deadline == never           ? "no limit"
                            : chain.course <= chain.deadline  ? "yes"
                            : chain.clipped <= chain.deadline ? "by clipping"
                                                              : "no";
@@ -133,12 +131,15 @@ Report reportOf(const ScenarioFile& file, const Comparison& table, const TableOp
         sheetOf(figures, 2),
         Report::Figure{Report::Chart::OverTime,
                        "Pool occupancy, latency and outcomes over time. Before is on the left, After on the right."},
-        Report::Figure{Report::Chart::Tails, "The latency tails of successful requests."},
-        Heading{"Each timeout and the p99 behind it", true},
-        Paragraph{fmt::format("The settings are those that After ends with. Each p99 is measured on a simulated "
-                              "healthy day, over up to {} calls.",
-                              formatCount(healthyCalls))},
-        timeoutSheet(evidence)};
+        Report::Figure{Report::Chart::Tails, "The latency tails of successful requests."}};
+    if (const Sheet timeouts = timeoutSheet(evidence); !timeouts.rows.empty())
+        report.blocks.insert(
+            report.blocks.end(),
+            {Heading{"Each timeout and the p99 behind it", true},
+             Paragraph{fmt::format("The settings are those that After ends with. Each p99 is measured on a simulated "
+                                   "healthy day, over up to {} calls.",
+                                   formatCount(healthyCalls))},
+             timeouts});
     addUnlessEmpty(report, "Kept connections", connectionSheet(evidence));
     addUnlessEmpty(report, "Services that stop their own work", calleeLimitSheet(evidence));
     report.blocks.insert(

@@ -78,6 +78,7 @@ struct Setting {
     std::string_view label;
     std::string_view help;
     std::vector<Trait> traits{};
+    std::string_view inPlainWords{}; ///< To stand before its value. {0} is whose it is, and {1} the callee.
 
     Section section() const { return field.section; }
     ValueType type() const { return range.type; }

@@ -48,6 +48,11 @@ std::vector<std::string> System::fallbacksOf(const Link& link) const {
     return chain;
 }
 
+Time System::workTimeoutAt(const std::string& name) const {
+    const Time own = services.at(name).workTimeout;
+    return own == never ? host(name).workTimeout : own;
+}
+
 Service System::withHost(const std::string& name) const {
     const Service& own = services.at(name);
     if (own.partOf.empty())
@@ -57,7 +62,7 @@ Service System::withHost(const std::string& name) const {
         if (const Address address{&setting, name}; setting.has(Trait::OfPart))
             assign(merged, address, valueAt(*this, address));
     Service& part = merged.services.at(name);
-    part.workTimeout = own.workTimeout == never ? host(name).workTimeout : own.workTimeout;
+    part.workTimeout = workTimeoutAt(name);
     return part;
 }
 

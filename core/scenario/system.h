@@ -169,6 +169,8 @@ struct System {
     }
     /// The services that are tried in turn when this call fails. If they loop, the last is a repeat.
     std::vector<std::string> fallbacksOf(const Link& link) const;
+    /// Its own, or else its host's.
+    Time workTimeoutAt(const std::string& name) const;
     /// The settings that are in force, with those that belong to the hosts filled in.
     Service withHost(const std::string& name) const;
     CallPolicy withHosts(const Link& link) const;

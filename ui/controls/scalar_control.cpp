@@ -50,15 +50,10 @@ std::optional<Time> ScalarControl::healthyP99() const {
     const std::string& name = address().name;
     if (!day || !address().has(Trait::TimesReply))
         return std::nullopt;
-    Time measured = 0;
-    if (address().is(&Service::workTimeout)) {
-        for (const Link& link : day->graph.links)
-            if (system().isHitWith(link.callee, name))
-                measured = std::max(measured, day->workP99(link));
-    } else {
-        measured =
-            day->replyP99({name, address().is(&Traffic::deadline) ? system().traffics.at(name).to : address().other});
-    }
+    const Time measured =
+        address().is(&Service::workTimeout)
+            ? day->workP99(system(), name)
+            : day->replyP99({name, address().is(&Traffic::deadline) ? system().traffics.at(name).to : address().other});
     return measured > 0 ? std::optional(measured) : std::nullopt;
 }
 

@@ -11,6 +11,7 @@
 
 #include <QCheckBox>
 #include <QEvent>
+#include <fmt/format.h>
 
 namespace lab {
 namespace {
@@ -22,24 +23,7 @@ QString plainTitleOf(const System& system, const Address& address) {
         return address.is(&Incident::latency) && incident != system.incidents.end()
                    ? SettingControl::tr("%1, when slow, takes").arg(toQt(incident->second.service))
                    : QString();
-    if (address.is(&Traffic::deadline))
-        return SettingControl::tr("%1 waits at most").arg(toQt(address.name));
-    if (address.is(&CallPolicy::readTimeout))
-        return SettingControl::tr("Give up on %1 after").arg(toQt(address.other));
-    if (address.is(&CallPolicy::acquireTimeout))
-        return SettingControl::tr("Wait for a connection to %1 for").arg(toQt(address.other));
-    if (address.is(&CallPolicy::connections))
-        return SettingControl::tr("Connections kept to %1").arg(toQt(address.other));
-    if (address.is(&CallPolicy::connectionIdle))
-        return SettingControl::tr("%1 closes idle connections after").arg(toQt(address.name));
-    if (address.is(&Service::keepalive))
-        return SettingControl::tr("%1 closes idle connections after").arg(toQt(address.name));
-    if (address.is(&Service::workTimeout))
-        return SettingControl::tr("%1 stops its own work after").arg(toQt(address.name));
-    if (address.is(&CallPolicy::totalTimeout))
-        return SettingControl::tr("End a call to %1 after").arg(toQt(address.other));
-    return address.is(&CallPolicy::connectTimeout) ? SettingControl::tr("Try to reach %1 for").arg(toQt(address.other))
-                                                   : QString();
+    return toQt(fmt::format(fmt::runtime(address.setting->inPlainWords), address.name, address.other));
 }
 
 class SwitchControl : public SettingControl {

@@ -237,17 +237,17 @@ void PoolPicture::paintCaptions(QPainter& painter, const Theme& theme, const Lay
             for (std::size_t kind = 0; kind < rates.size(); ++kind)
                 rates.at(kind) += recent.mean(*curves.at(kind));
         }
-    const QStringList names{tr("%1 sent on a closed connection"),
-                            tr("%1 work timeouts"),
-                            tr("%1 timeouts"),
-                            tr("%1 cancelled"),
-                            tr("%1 retries"),
-                            tr("%1 stopped by the breaker"),
-                            tr("%1 stopped by the bulkhead")};
+    const std::array<QStringList, rates.size()> names{{{tr("%1 sent on a closed connection")},
+                                                       {tr("%1 work timeout"), tr("%1 work timeouts")},
+                                                       {tr("%1 timeout"), tr("%1 timeouts")},
+                                                       {tr("%1 cancelled")},
+                                                       {tr("%1 retry"), tr("%1 retries")},
+                                                       {tr("%1 stopped by the breaker")},
+                                                       {tr("%1 stopped by the bulkhead")}}};
     QStringList parts;
     for (std::size_t kind = 0; kind < rates.size(); ++kind)
-        if (rates.at(kind) > 0)
-            parts << names[static_cast<qsizetype>(kind)].arg(perSecond(rates.at(kind)));
+        if (const QString rate = perSecond(rates.at(kind)); rates.at(kind) > 0)
+            parts << (rate == "1" ? names.at(kind).first() : names.at(kind).last()).arg(rate);
     if (parts.isEmpty())
         return;
     painter.setFont(fontFor(0.88));

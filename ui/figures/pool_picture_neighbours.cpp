@@ -124,7 +124,8 @@ std::pair<QStringList, bool> PoolPicture::stateOf(const Surroundings::Dependency
                 inFlight >= policy.bulkhead};
     if (const std::optional<ConnectionUse> use = connectionUseOf(snapshot, results().graph, system(), link))
         return {{tr("%1 of %2 connections").arg(use->inUse).arg(use->size),
-                 tr("%1 of %2 in use").arg(use->inUse).arg(use->size), tr("%1 of %2").arg(use->inUse).arg(use->size)},
+                 tr("%1/%2 connections").arg(use->inUse).arg(use->size),
+                 tr("pool: %1 of %2").arg(use->inUse).arg(use->size), tr("%1 of %2").arg(use->inUse).arg(use->size)},
                 use->waiting > 0};
     if (system().hostOf(link.callee) == results().pool())
         return {{tr("uses these threads"), tr("same threads")}, pool().waiting > 0};

@@ -95,7 +95,7 @@ bool Evidence::isUnderDeadline(const std::string& service) const {
 bool Evidence::isEndedByDeadline(const Link& link) const {
     if (system.policy(link).deferred)
         return false;
-    return isService(link.caller) ? isUnderDeadline(link.caller) || system.withHost(link.caller).workTimeout != never
+    return isService(link.caller) ? isUnderDeadline(link.caller) || system.workTimeoutAt(link.caller) != never
                                   : system.traffics.at(link.caller).deadline != never;
 }
 

@@ -125,8 +125,8 @@ void noRoomToRetry(const Evidence& evidence, Findings& findings) {
 void breakerWithoutTimeout(const Evidence& evidence, Findings& findings) {
     for (const Link& link : evidence.links) {
         const CallPolicy& policy = evidence.system.policy(link);
-        if (policy.hasBreaker() && policy.limit() == never &&
-            evidence.system.withHost(link.callee).workTimeout == never && !evidence.isEndedByDeadline(link))
+        if (policy.hasBreaker() && policy.limit() == never && evidence.system.workTimeoutAt(link.callee) == never &&
+            !evidence.isEndedByDeadline(link))
             findings.push_back(
                 {problem,
                  link.name(),

@@ -123,20 +123,16 @@ std::optional<Address> wallOf(const System& after, const Graph& graph, const Sur
     if (links.empty())
         for (const Surroundings::Visitor& visitor : around.visitors)
             links.push_back(graph.links[visitor.link]);
-    const auto workTimeoutAt = [&](const std::string& service) {
-        return after.withHost(service).workTimeout == never ? addressOf(&Service::workTimeout, service)
-                                                            : workTimeoutOf(after, service);
-    };
     for (const Address& address : preferred) {
         if (address.is(&Service::workTimeout) && after.hostOf(address.name) == around.host)
-            return workTimeoutAt(address.name);
+            return workTimeoutOf(after, address.name);
         if (std::ranges::any_of(links, [&](const Link& link) { return canStop(address, link, after); }))
             return address;
     }
     // Of the limits on a service that calls nothing, only its own frees its threads.
     for (const Link& link : links)
-        if (dependencies.empty() && after.withHost(link.callee).workTimeout != never)
-            return workTimeoutAt(link.callee);
+        if (dependencies.empty() && after.workTimeoutAt(link.callee) != never)
+            return workTimeoutOf(after, link.callee);
     if (links.empty())
         return std::nullopt;
     return after.traffics.contains(links[0].caller) ? clientLimit(after, links[0].caller) : limitOf(after, links[0]);

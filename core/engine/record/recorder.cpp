@@ -119,7 +119,9 @@ LAB_RARE void Recorder::countFailure(const Attempt& request, Outcome outcome, Fi
     ServiceTally& tally = request.link->callee->tally;
 
     tally.requests -= neverArrived(finish) ? 1 : 0;
-    tally.rejected += outcome == Outcome::Rejected && !request.isAtCallee() ? 1 : 0;
+    const int turnedAway = outcome == Outcome::Rejected && !request.isAtCallee() ? 1 : 0;
+    tally.rejected += turnedAway;
+    request.link->tally.turnedAway += turnedAway;
     tally.cancelled += finish == Finish::Cancelled ? 1 : 0;
     tally.workTimeouts += finish == Finish::WorkTimeout ? 1 : 0;
     request.link->tally.workTimeoutReplies += finish == Finish::WorkTimeout && request.callerWaits() ? 1 : 0;

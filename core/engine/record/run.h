@@ -55,6 +55,7 @@ struct LinkTally {
     std::int64_t acquireTimeouts = 0;
     std::int64_t foundClosed = 0;
     std::int64_t workTimeoutReplies = 0;
+    std::int64_t turnedAway = 0; ///< By the callee, before it did any work.
     std::array<std::int64_t, 3> trueStates{};
     std::int64_t falseTimeouts = 0;
     std::int64_t clipped = 0;

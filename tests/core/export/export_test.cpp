@@ -150,6 +150,13 @@ call.api.db = { connections = 2, connection_idle = "400ms" })",
         LAB_CONTAINS(reported("call.api.db.total_timeout=150ms"), "| 0.8 | −30 ms | 99.998 % |");
     }
 
+    void callsThatAreTurnedAwayDoNotThinTheShareThatATimeoutCuts() {
+        HealthyDays days;
+        const ScenarioFile file = twoTiers("service.db.threads = 1\nservice.db.queue = 0",
+                                           {"traffic.users.batch=5", "service.db.work_timeout=50ms"});
+        QCOMPARE(days.limited(file.scenario.finalAfter())->cutShare({"api", "db"}), 1.0);
+    }
+
     void theReportGivesTheCommandThatRepeatsIt() {
         HealthyDays days;
         const ScenarioFile file = twoTiers("");
