@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(TimeoutLab VERSION 1.4.0 DESCRIPTION "A desktop lab that teaches timeouts" LANGUAGES CXX)
+project(TimeoutLab VERSION 1.5.0 DESCRIPTION "A desktop lab that teaches timeouts" LANGUAGES CXX)
 
 option(LAB_FUZZERS "Build the libFuzzer targets; needs clang" OFF)
 option(LAB_WARNINGS_AS_ERRORS "Fail on any warning" $ENV{LAB_WARNINGS_AS_ERRORS})

@@ -22,7 +22,7 @@ public:
         program_.footer("Exit status: 0 done, 1 a problem found or a goal unmet, 2 bad input.");
         addVerb("list", "List the built-in scenarios and lessons", list, {"table", "csv", "json"});
         addRun();
-        addScenario(addVerb("check", "Give advice on After", check, {"text", "json"}));
+        addTrials();
         addSweep();
         addLatency();
         addHandIn();
@@ -79,6 +79,12 @@ private:
         CLI::App& command =
             addVerb("run", "Simulate both worlds and print the before/after table", run, {"table", "csv", "json"});
         addTable(command);
+        command
+            .add_option("--trial", arguments.trial,
+                        "In place of the incidents: healthy, or one service with a fault, which is hang, slow, "
+                        "near_timeout, errors, unreachable or stall")
+            ->type_name("SERVICE:FAULT")
+            ->excludes("--healthy");
         command.add_option("--only", arguments.only, "Simulate one world")
             ->transform(CLI::IsMember({"before", "after"}, CLI::ignore_case));
         command
@@ -97,6 +103,20 @@ private:
             ->needs("--summary");
         addJobs(command);
         addDecimal(command);
+    }
+
+    void addTrials() {
+        CLI::App& breaking =
+            addVerb("break", "Try each service under each fault, in both worlds", breakIt, {"table", "csv", "json"});
+        CLI::App& checking =
+            addVerb("check", "Give advice on After, with fixes that have been tried", check, {"text", "json"});
+        CLI::App& protecting =
+            addVerb("protect", "Search for defences, and write the scenario with them in [after]", protect, {});
+        for (CLI::App* command : {&breaking, &checking, &protecting}) {
+            addScenario(*command);
+            addJobs(*command);
+        }
+        addDecimal(breaking);
     }
 
     void addSweep() {

@@ -22,7 +22,9 @@ Exit report(const Arguments& arguments) {
     deliver(arguments, simulating(arguments, [&](Supervisor* supervisor) {
                 const auto results =
                     computeResults({file.scenario, options, file.view.pool, file.view.traffic}, nullptr, supervisor);
-                return reportBytes(toQt(arguments.output), file, results, library.lessonOf(file), days);
+                return reportBytes(toQt(arguments.output),
+                                   reportOf(file, results->table, options, library.lessonOf(file), days, supervisor),
+                                   results, days);
             }));
     return Exit::Done;
 }

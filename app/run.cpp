@@ -19,7 +19,7 @@ std::string watched(const System& system, SettingName ofThing, const std::string
 Exit run(const Arguments& arguments) {
     const ScenarioFile file = loadScenario(arguments);
     TableOptions options = tableOptions(arguments, file.scenario);
-    if (arguments.summary && arguments.from.empty() && arguments.until.empty())
+    if (arguments.summary && !options.trial && arguments.from.empty() && arguments.until.empty())
         options.range = usualRangeOf(file);
     const std::string pool = watched(file.scenario.system, &Service::threads, "--pool", arguments.pool, file.view.pool);
     const std::string traffic =

@@ -23,13 +23,17 @@ ScenarioFile loadScenario(const Arguments& arguments) {
 
 TableOptions tableOptions(const Arguments& arguments, const Scenario& scenario) {
     TableOptions options{{}, arguments.healthy, arguments.all};
+    if (!arguments.trial.empty())
+        options = inOption("--trial",
+                           [&] { return withTrial(options, scenario, parseTrial(scenario.system, arguments.trial)); });
+    const Time duration = scenarioFor(scenario, options).system.duration;
     if (!arguments.from.empty())
         options.range.from = inOption("--from", [&] { return parseDuration(arguments.from); });
     if (!arguments.until.empty())
         options.range.until = inOption("--until", [&] { return parseDuration(arguments.until); });
-    if (options.range.from >= scenario.system.duration)
+    if (options.range.from >= duration)
         throw InputError({.key = "--from"},
-                         "arrivals stop at " + describeDuration(scenario.system.duration) + ", so the range is empty");
+                         "arrivals stop at " + describeDuration(duration) + ", so the range is empty");
     if (options.range.until <= options.range.from)
         throw InputError({.key = "--until"}, "it must be later than --from");
     return options;

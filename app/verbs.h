@@ -15,6 +15,7 @@ struct Arguments {
     std::vector<std::string> assignments;
     std::string seed;
     bool healthy = false;
+    std::string trial;
     std::string from;
     std::string until;
     std::string only;
@@ -45,6 +46,8 @@ Exit openWindow(const Arguments& arguments);
 Exit list(const Arguments& arguments);
 Exit run(const Arguments& arguments);
 Exit check(const Arguments& arguments);
+Exit breakIt(const Arguments& arguments);
+Exit protect(const Arguments& arguments);
 Exit sweep(const Arguments& arguments);
 Exit latency(const Arguments& arguments);
 Exit report(const Arguments& arguments);

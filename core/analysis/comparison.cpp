@@ -31,6 +31,8 @@ std::vector<SettingRow> settingRows(const Scenario& scenario, const TableOptions
     std::vector<SettingRow> rows{rowOf(addressOf(&System::seed), system.seed, system.seed),
                                  timeRow("from", options.range.from),
                                  timeRow("until", std::min(options.range.until, system.duration))};
+    if (options.trial)
+        rows.push_back({"trial", "", options.trial->name(), options.trial->name(), false});
     if (options.healthy)
         rows.push_back({"incidents", "", "off", "off", false});
     for (const SettingChange& change : settingChangesOf(scenario)) {
@@ -73,6 +75,19 @@ int MetricRow::verdict() const {
     if (difference == 0 || probe.metric->better == Metric::Better::Neither)
         return 0;
     return (difference > 0) == (probe.metric->better == Metric::Better::Higher) ? 1 : -1;
+}
+
+Scenario scenarioFor(const Scenario& scenario, const TableOptions& options) {
+    if (options.trial)
+        return TrialPlan(scenario).stage(scenario, *options.trial).scenario;
+    return options.healthy ? scenario.healthy() : scenario;
+}
+
+TableOptions withTrial(TableOptions options, const Scenario& scenario, const Trial& trial) {
+    options.range = TrialPlan(scenario).stage(scenario, trial).range;
+    options.healthy = false;
+    options.trial = trial;
+    return options;
 }
 
 Comparison compare(const Scenario& scenario, const Graph& graph, const Run* before, const Run* after,

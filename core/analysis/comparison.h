@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/metrics.h"
+#include "core/analysis/trial.h"
 
 namespace lab {
 
@@ -63,8 +64,14 @@ struct TableOptions {
     TimeRange range{};
     bool healthy = false;
     bool all = false;
+    std::optional<Trial> trial{}; ///< In place of the scenario's incidents.
     bool operator==(const TableOptions&) const = default;
 };
+
+/// The scenario as these options run it.
+Scenario scenarioFor(const Scenario& scenario, const TableOptions& options);
+/// The same options for this trial, over the requests that count in it.
+TableOptions withTrial(TableOptions options, const Scenario& scenario, const Trial& trial);
 
 /// Either run may be null, which leaves its column empty.
 Comparison compare(const Scenario& scenario, const Graph& graph, const Run* before, const Run* after,

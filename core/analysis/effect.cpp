@@ -150,7 +150,7 @@ bool firesAnywhere(const Address& address, const Run& run, const Graph& graph) {
         if (address.is(&Service::workTimeout) ? (link.callee == address.name || host == address.name) &&
                                                     run.services[graph.serviceIndex(link.callee)].workTimeouts > 0
                                               : graph.hostOf(link.caller) == address.name && host == address.other &&
-                                                    run.links[index].acquireTimeouts > 0)
+                                                    run.links[index].acquireTimeouts() > 0)
             return true;
     }
     return false;
@@ -167,6 +167,8 @@ Address severityOf(const std::string& name, const Incident& incident) {
 } // namespace
 
 std::string whyInert(const System& system, const Address& address) {
+    if (address.has(Trait::ChangesNoRun))
+        return "It changes no run. Advice and Protect read it.";
     if (address.setting->section() == Section::Call)
         return whyCallInert(system, address);
     if (address.setting->section() == Section::Incident)
@@ -209,8 +211,8 @@ std::string whyIdle(const System& system, const Address& address, const Run& run
         address.setting->section() == Section::Call && graph.hasLink(link)) {
         const LinkTally& tally = run.links[graph.linkIndex(link)];
         if (address.isAnyOf({&CallPolicy::readTimeout, &CallPolicy::totalTimeout}) &&
-            tally.timeouts() == tally.clipped + tally.acquireTimeouts)
-            return tally.clipped > 0 ? "The deadline fires first in this run." : "It never fires in this run.";
+            tally.timeouts() == tally.clipped() + tally.acquireTimeouts())
+            return tally.clipped() > 0 ? "The deadline fires first in this run." : "It never fires in this run.";
         if (address.is(&CallPolicy::breakerWindow) && tally.breakerOpenings == 0)
             return "The breaker never opens in this run.";
         if (address.is(&CallPolicy::bulkhead) && tally.count(CallEvent::BulkheadRefusal) == 0)

@@ -8,19 +8,6 @@
 namespace lab {
 namespace {
 
-/// The share of the run during which a traffic arrives.
-double activeShare(const Traffic& traffic, Time duration) {
-    const Time active = std::max<Time>(0, std::min(traffic.until, duration) - traffic.start);
-    return duration == 0 ? 1 : static_cast<double>(active) / static_cast<double>(duration);
-}
-
-bool everArriveTogether(const System& system) {
-    TimeRange common;
-    for (const auto& [name, traffic] : system.traffics)
-        common = {std::max(common.from, traffic.start), std::min(common.until, traffic.until)};
-    return common.from < common.until;
-}
-
 void resetAll(System& system, Trait trait) {
     for (const Setting& setting : settings()) {
         if (!setting.has(trait))
@@ -37,38 +24,22 @@ void resetAll(System& system, Trait trait) {
 }
 
 /// Keeps only what shapes a first attempt on an ordinary day, so that other edits find their measurement cached.
-/// The duration stays only if the traffics take turns, and then it is what their windows are a share of.
+/// A traffic that ends early keeps its window, since a burst is not endless load. Only then does the duration stay.
 System steadyDay(System system) {
     system.seed = 1;
     system.incidents.clear();
-    if (everArriveTogether(system))
+    const Time duration = system.duration;
+    if (std::ranges::all_of(system.traffics, [&](const auto& entry) { return entry.second.until >= duration; }))
         system.duration = 0;
     for (auto& [name, traffic] : system.traffics) {
-        if (system.duration == 0) {
-            traffic.start = 0;
-            traffic.until = never;
-        }
+        traffic.start = system.duration == 0 ? 0 : traffic.start;
+        traffic.until = traffic.until >= duration ? never : traffic.until;
         // A ramp is there to find a limit, so the ordinary day is its quieter end.
         if (traffic.rampTo != noNumber && traffic.rampTo > 0 && (traffic.rate == 0 || traffic.rampTo < traffic.rate))
             traffic.rate = traffic.rampTo;
         traffic.rampTo = noNumber;
     }
     resetAll(system, Trait::AfterTrouble);
-    return system;
-}
-
-System stretched(System system, Time duration) {
-    const auto stretch = [&](Time time) {
-        return time >= system.duration ? never
-                                       : toTime(static_cast<double>(time) / static_cast<double>(system.duration) *
-                                                static_cast<double>(duration));
-    };
-    if (system.duration > 0)
-        for (auto& [name, traffic] : system.traffics) {
-            traffic.start = std::min(stretch(traffic.start), duration);
-            traffic.until = stretch(traffic.until);
-        }
-    system.duration = duration;
     return system;
 }
 
@@ -91,7 +62,7 @@ HealthyDay runLongEnough(const System& system, std::int64_t samples, Supervisor*
     std::map<Link, double> rates;
     double totalRate = 0;
     for (const auto& [name, traffic] : system.traffics) {
-        const double rate = traffic.requestRate() * activeShare(traffic, system.duration);
+        const double rate = traffic.until == never ? traffic.requestRate() : 0;
         for (const auto& [link, crossings] : crossingsPerRequest(system, name)) {
             rates[link] += crossings * rate;
             totalRate += crossings * rate;
@@ -107,8 +78,10 @@ HealthyDay runLongEnough(const System& system, std::int64_t samples, Supervisor*
     // When traffics take turns, the first samples alone would miss the later ones.
     const std::int64_t kept = samples > 0 && system.duration > 0 ? unlimited : samples;
     const auto runFor = [&](double length) {
+        World world{system};
+        world.system.duration = std::max<Time>({1, system.duration, toTime(length * 1e9)});
         day.run =
-            simulate({stretched(system, std::max<Time>(1, toTime(length * 1e9)))}, day.graph,
+            simulate(world, day.graph,
                      {.replyTimes = false, .callSamples = kept, .stopsAtBacklog = true, .supervisor = supervisor});
     };
     runFor(seconds);
@@ -120,7 +93,7 @@ HealthyDay runLongEnough(const System& system, std::int64_t samples, Supervisor*
         total += static_cast<double>(link.calls);
     }
     if (const double stretch = std::min(wanted / fewest, mostAttempts / total);
-        samples > 0 && fewest < healthyCalls && stretch > 1.03 && !day.run.stoppedEarly)
+        samples > 0 && totalRate > 0 && fewest < healthyCalls && stretch > 1.03 && !day.run.stoppedEarly)
         runFor(seconds * stretch);
     return day;
 }
@@ -136,6 +109,14 @@ Time HealthyDay::replyP99(const Link& link) const {
     if (const std::optional<Time> measured = tally ? tally->samples.replies.percentile(p99) : std::nullopt)
         return *measured;
     return onPaper.contains(link.callee) ? onPaper.at(link.callee) : 0;
+}
+
+Time HealthyDay::slowestTrafficsP99(const Link& link) const {
+    Time slowest = replyP99(link);
+    if (const LinkTally* tally = find(link))
+        for (const auto& [traffic, replies] : tally->samples.repliesByTraffic)
+            slowest = std::max(slowest, replies.percentile(p99).value_or(0));
+    return slowest;
 }
 
 Time HealthyDay::workP99(const Link& link) const {

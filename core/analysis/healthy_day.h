@@ -11,7 +11,8 @@ namespace lab {
 inline constexpr std::int64_t healthyCalls = 50'000;
 
 /// The system run with no incident for long enough to see each call 50,000 times, on a seed of its own. A call too rare
-/// to get there within three million attempts in all has fewer samples, and so has a system whose work piles up.
+/// to get there within three million attempts in all has fewer samples, and so has a burst, or a system whose work
+/// piles up.
 struct HealthyDay {
     Graph graph;
     Run run;
@@ -21,6 +22,8 @@ struct HealthyDay {
     const LinkTally* find(const Link& link) const;
     /// Of the wait for a reply. A call with no samples gets its figure on paper.
     Time replyP99(const Link& link) const;
+    /// The same for whichever traffic waits longest on that call.
+    Time slowestTrafficsP99(const Link& link) const;
     /// Without its wait for a thread, which a work timeout does not cover.
     Time workP99(const Link& link) const;
     /// The same for a service and its parts, whichever call to them is slowest.

@@ -105,6 +105,7 @@ constexpr std::array metricTable = std::to_array<Metric>({
     {Subject::Service, "busy_avg", "threads", ForPools, Lower, busyAverage, "Busy threads, averaged over time."},
     {Subject::Service, "requests", "", OnRequest, Neither, ofService<&ServiceTally::requests>, "All that reached it, rejected ones too, but not refused connections."},
     {Subject::Service, "shed", "", OnRequest, Lower, ofService<&ServiceTally::rejected>, "Requests that its own pool or rate limit turned away."},
+    {Subject::Service, "queue_timeouts", "", OnRequest, Lower, ofService<&ServiceTally::queueTimeouts>, "Requests that gave up waiting for a thread."},
     {Subject::Service, "queue_max", "", OnRequest, Lower, ofService<&ServiceTally::queueMax>, "The longest queue at any one replica."},
     {Subject::Service, "reply_p99", "ms", OnRequest, Lower, replyLatency<p99>, "99th percentile from arrival there, of all admitted requests, whatever the outcome."},
     {Subject::Service, "reply_max", "ms", OnRequest, Lower, replyLatency<p100>, "The slowest of those."},
@@ -122,11 +123,13 @@ constexpr std::array metricTable = std::to_array<Metric>({
     {Subject::Call, "still_running", "", OnRequest, Neither, counted<TrueState::StillRunning>, "Timeouts while the callee was working on it."},
     {Subject::Call, "completed", "", OnRequest, Neither, counted<TrueState::Completed>, "Timeouts after the callee had done it."},
     {Subject::Call, "false_timeouts", "", OnRequest, Lower, ofCall<&LinkTally::falseTimeouts>, "Timeouts of attempts that no incident had hit, there or further down."},
-    {Subject::Call, "clipped", "", OnRequest, Neither, ofCall<&LinkTally::clipped>, "Timeouts that the caller's budget caused, ahead of the call's own."},
+    {Subject::Call, "clipped", "", OnRequest, Neither, counted<Ending::ClippedRead, Ending::EnforcedLimit>, "Timeouts that the caller's budget caused, ahead of the call's own."},
     {Subject::Call, "no_time_left", "", OnRequest, Lower, counted<CallEvent::NoTimeLeft>, "Attempts not sent because the budget was spent."},
+    {Subject::Call, "never_ended", "", OnRequest, Lower, ofCall<&LinkTally::neverEnded>, "Attempts that nothing will ever end, whenever in the run they were sent."},
+    {Subject::Call, "connection_queue_max", "", OnRequest, Lower, ofCall<&LinkTally::mostAwaitingConnection>, "The longest line for a kept connection that it joined, over the whole run."},
     {Subject::Call, "deferred_failed", "", WhenNotZero, Lower, counted<CallEvent::DeferredFailed>, "Deferred calls that never succeeded."},
     {Subject::Call, "handshakes", "", OnRequest, Neither, ofCall<&LinkTally::handshakes>, "Connections that it began to open, even those that take no time."},
-    {Subject::Call, "acquire_timeouts", "", OnRequest, Lower, ofCall<&LinkTally::acquireTimeouts>, "Timeouts of the wait for a kept connection."},
+    {Subject::Call, "acquire_timeouts", "", OnRequest, Lower, counted<Ending::AcquireTimeout>, "Timeouts of the wait for a kept connection."},
     {Subject::Call, "closed_connections", "", WhenNotZero, Lower, ofCall<&LinkTally::foundClosed>, "Attempts that failed on a kept connection which the callee had just closed."},
     {Subject::Call, "retries", "", OnRequest, Neither, ofCall<&LinkTally::retries>, "Attempts that were retries."},
     {Subject::Call, "hedges", "", OnRequest, Neither, ofCall<&LinkTally::hedges>, "Attempts that were second copies."},
@@ -169,6 +172,15 @@ Figure Metric::rounded(Figure figure, int decimals) const {
 
 std::span<const Metric> metrics() {
     return metricTable;
+}
+
+bool Metric::isSuccessRate() const {
+    return read == successRate;
+}
+
+bool Metric::isSideEffect() const {
+    return read == ofService<&ServiceTally::orphanWrites> || read == ofService<&ServiceTally::duplicateWrites> ||
+           read == counted<CallEvent::DeferredFailed>;
 }
 
 bool Metric::isAboutThreads() const {

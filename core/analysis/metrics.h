@@ -30,6 +30,9 @@ struct Metric {
     Figure rounded(Figure figure, int decimals) const;
     /// Then a part has none: it is its host's.
     bool isAboutThreads() const;
+    bool isSuccessRate() const;
+    /// Harm that stays when the request is over: a write for a failed one, a second write, or a lost job.
+    bool isSideEffect() const;
     bool isAboutWrites() const { return key.ends_with("writes"); }
 };
 

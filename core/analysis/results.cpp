@@ -47,8 +47,9 @@ void simulateMissing(Results& results, const Results* previous, Supervisor* supe
         return;
     const bool alike = previous && previous->scenario.system.duration == duration;
     const Replay::Options options{asked.table.range,
-                                  focusOf(previous ? &previous->of(Side::Before).run() : nullptr, asked.scenario,
-                                          results.graph, asked.pool, asked.traffic),
+                                  focusOf(previous ? &previous->of(Side::Before).run() : nullptr,
+                                          asked.table.trial ? results.scenario : asked.scenario, results.graph,
+                                          asked.pool, asked.traffic),
                                   asked.horizon.value_or(alike ? previous->horizon : duration)};
     const bool twins = missing.size() == 2 && missing[0].second == missing[1].second;
     forEachInParallel(twins ? 1 : missing.size(), {0, supervisor}, [&](std::size_t index) {
@@ -91,7 +92,8 @@ void follow(Results& results, const RequestChoice& choice, Supervisor* superviso
 /// Either run may be null.
 void tabulate(Tables& tables, const Run* before, const Run* after) {
     const RunRequest& asked = tables.request;
-    tables.focus = focusOf(before, asked.scenario, tables.graph, asked.pool, asked.traffic);
+    tables.focus =
+        focusOf(before, asked.table.trial ? tables.scenario : asked.scenario, tables.graph, asked.pool, asked.traffic);
     tables.table = compare(tables.scenario, tables.graph, before, after, asked.table);
     if (before && after)
         tables.summary = summaryOf(tables.scenario, tables.graph, *before, *after, tables.focus, asked.table);
@@ -100,8 +102,7 @@ void tabulate(Tables& tables, const Run* before, const Run* after) {
 } // namespace
 
 Tables::Tables(RunRequest asked)
-    : request(std::move(asked)), scenario(request.table.healthy ? request.scenario.healthy() : request.scenario),
-      graph(scenario) {}
+    : request(std::move(asked)), scenario(scenarioFor(request.scenario, request.table)), graph(scenario) {}
 
 Tables computeTables(RunRequest request, std::optional<Side> only, const Workers& workers) {
     Tables tables(std::move(request));

@@ -49,7 +49,7 @@ struct Tables {
     explicit Tables(RunRequest asked);
 
     RunRequest request;
-    Scenario scenario; ///< As run: without its incidents on a healthy day.
+    Scenario scenario; ///< As run: a trial, or without its incidents on a healthy day.
     Graph graph;
     Focus focus;
     Comparison table;

@@ -37,7 +37,7 @@ void makeCall(Simulation& sim, const Caller& caller, const RouteStep& step, Key 
     }
     Attempt& attempt = newAttempt(sim, caller, link, plan, key);
 
-    send(sim, attempt, pickReplica(*link.callee, key));
+    send(sim, attempt, pickReplica(link, caller.replica, key));
 }
 
 Call& newCall(Simulation& sim, const Caller& caller, const RouteStep& step, Key callerKey) {
@@ -57,7 +57,8 @@ void sendAttempt(Simulation& sim, Call& call, const NextAttempt& next) {
     ++call.holds;
     call.sentAny = true;
     Recorder::callSends(call, next.isHedge);
-    send(sim, attempt, next.pickReplica ? next.pickReplica(attempt.key) : pickReplica(*call.link->callee, attempt.key));
+    send(sim, attempt,
+         next.pickReplica ? next.pickReplica(attempt.key) : pickReplica(*call.link, caller.replica, attempt.key));
 }
 
 } // namespace lab::engine

@@ -98,7 +98,7 @@ private:
         std::vector<std::string> lines;
         const auto note = [&](const Address& address, std::string_view advice) {
             const Value value = valueAt(system_, address);
-            if (value != defaultOf(*address.setting))
+            if (value != defaultOf(*address.setting) && !address.has(Trait::ChangesNoRun))
                 if (std::string line =
                         fmt::format("{} = {}: {}", pathText(address), describeValue(*address.setting, value), advice);
                     std::ranges::count(lines, line) == 0)

@@ -1,6 +1,6 @@
 #include "core/export/reference.h"
 
-#include "core/analysis/advice/advice.h"
+#include "core/advice/rules.h"
 #include "core/analysis/metrics.h"
 #include "core/scenario/text.h"
 #include "core/scenario/value_text.h"
@@ -64,7 +64,7 @@ std::string referencePage() {
     }
     text += "\n## Advice rules\n\nA limit is a read timeout, a total timeout or a deadline.\n\n| Rule | Fires when | "
             "Why it matters |\n|---|---|---|\n";
-    for (const Rule& rule : rules())
+    for (const advice::Rule& rule : advice::rules())
         text += fmt::format("| `{}` | {} | {} |\n", rule.key, rule.firesWhen, rule.why);
     return text;
 }

@@ -31,7 +31,7 @@ struct Report {
 
 /// `lesson` may be null. The runs are those of `table`, which was made with `options`.
 Report reportOf(const ScenarioFile& file, const Comparison& table, const TableOptions& options, const Lesson* lesson,
-                HealthyDays& days);
+                HealthyDays& days, Supervisor* supervisor = nullptr);
 
 /// Gives the address of a chart's picture.
 using ChartSource = std::function<std::string(Report::Chart)>;

@@ -1,5 +1,6 @@
 #include "core/lessons/judge.h"
 
+#include "core/advice/rules.h"
 #include "core/analysis/metrics.h"
 #include "core/scenario/input_error.h"
 #include "core/scenario/path.h"
@@ -87,9 +88,9 @@ double left(Judge& judge, const Arguments& arguments, std::size_t /*seed*/) {
 }
 
 double problems(Judge& judge, const Arguments& arguments, std::size_t /*seed*/) {
-    return static_cast<double>(std::ranges::count_if(advise(judge.evidence()), [&](const Finding& finding) {
-        return finding.isProblem() && finding.rule == arguments[0];
-    }));
+    const advice::Rule& rule = *std::ranges::find(advice::rules(), arguments[0], &advice::Rule::key);
+    return static_cast<double>(
+        std::ranges::count(judge.evidence().symptomsOf(rule), advice::problem, &advice::Symptom::level));
 }
 
 std::string answerTo(const Judge& judge, const std::string& id) {
@@ -198,8 +199,10 @@ const Run& Judge::run(Day day, std::size_t seed) {
     return runs_[{day, seed}] = simulate(world, graph, {.supervisor = supervisor_});
 }
 
-const Evidence& Judge::evidence() {
-    return evidence_ ? *evidence_ : evidence_.emplace(after, days_, supervisor_);
+advice::Evidence& Judge::evidence() {
+    if (!evidence_)
+        evidence_ = std::make_unique<advice::Evidence>(work.scenario, days_, Workers{1, supervisor_});
+    return *evidence_;
 }
 
 double Judge::valueOf(const Term& term, std::size_t seed) {
@@ -268,7 +271,7 @@ void requireValidTerm(const Term& term, const Scenario& scenario, const Graph& g
         parseAddress(scenario.system, first);
     const bool known = takes.starts_with('l')   ? linkNamed(graph, first).has_value()
                        : takes.starts_with('t') ? scenario.system.traffics.contains(first)
-                       : takes.starts_with('r') ? std::ranges::count(rules(), first, &Rule::key) > 0
+                       : takes.starts_with('r') ? std::ranges::count(advice::rules(), first, &advice::Rule::key) > 0
                                                 : !takes.starts_with('q') || std::ranges::count(questionIds, first) > 0;
     if (!known)
         throw InputError(fmt::format("{}() does not know \"{}\"", term.name, first));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/advice/advice.h"
+#include "core/advice/evidence.h"
 #include "core/lessons/lesson.h"
 
 namespace lab {
@@ -24,7 +24,7 @@ public:
     // What the terms read.
     enum class Day : std::uint8_t { Before, After, Healthy };
     const Run& run(Day day, std::size_t seed);
-    const Evidence& evidence();
+    advice::Evidence& evidence();
     const Lesson& lesson;
     const ScenarioFile work;
     const Graph graph;
@@ -39,7 +39,7 @@ private:
     HealthyDays& days_;
     Supervisor* supervisor_;
     std::map<std::pair<Day, std::size_t>, Run> runs_;
-    std::optional<Evidence> evidence_;
+    std::unique_ptr<advice::Evidence> evidence_;
 };
 
 /// Throws unless the term is known and its arguments name things in the lesson's world.

@@ -150,8 +150,8 @@ private:
         step.text = record.required("text", prose);
         step.explanation = record.optional("explain", prose);
         step.look = record.optional("look", [](const toml::node& name) {
-            const std::vector<std::string> views{"slots", "occupancy", "latency", "outcomes", "table",   "tails",
-                                                 "map",   "request",   "budget",  "advice",   "measure", "tune"};
+            const std::vector<std::string> views{"slots",   "occupancy", "latency", "outcomes", "table", "tails", "map",
+                                                 "request", "budget",    "advice",  "measure",  "tune",  "break"};
             if (std::ranges::count(views, readText(name)) == 0)
                 throw InputError("it is one of " + listed(views, "or"));
             return readText(name);

@@ -14,7 +14,7 @@ namespace {
 
 /// What turns on the breaker, cache or retry budget that this is another field of.
 std::optional<Address> switchOf(const Address& address) {
-    const Setting* onOff = groupSwitch(address.setting->section(), address.setting->group());
+    const Setting* onOff = groupSwitch(Section::Call, address.setting->group());
     return onOff && onOff != address.setting ? std::optional(Address{onOff, address.name, address.other})
                                              : std::nullopt;
 }
@@ -135,6 +135,24 @@ ScenarioFile withSettingsFrom(const ScenarioFile& file, Time at, const std::vect
 ScenarioFile withRestart(const ScenarioFile& file, Time at, const std::string& service) {
     TomlText text(file.text);
     text.append("change", {timeLine(at), "restart = " + quotedText(service)});
+    return readScenario(text.text());
+}
+
+ScenarioFile withWaiver(const ScenarioFile& file, const Waiver& waiver) {
+    TomlText text(file.text);
+    std::vector<std::string> lines{"rule = " + quotedText(waiver.rule), "reason = " + quotedText(waiver.reason)};
+    if (!waiver.where.empty())
+        lines.insert(lines.begin() + 1, "where = " + quotedText(waiver.where));
+    text.append("waive", lines);
+    return readScenario(text.text());
+}
+
+ScenarioFile withReasons(const ScenarioFile& file, const std::vector<std::pair<Address, std::string>>& reasons) {
+    std::map<Path, std::string> byPath;
+    for (const auto& [address, reason] : reasons)
+        byPath[Path{"after"} + pathOf(address)] = reason;
+    TomlText text(file.text);
+    text.comment(byPath);
     return readScenario(text.text());
 }
 

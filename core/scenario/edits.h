@@ -26,6 +26,9 @@ ScenarioFile withAfterReset(const ScenarioFile& file);
 /// Before takes After's overrides. Timed changes stay in After.
 ScenarioFile withAfterPinned(const ScenarioFile& file);
 
+ScenarioFile withWaiver(const ScenarioFile& file, const Waiver& waiver);
+/// Writes a comment on the line above each of these settings of After.
+ScenarioFile withReasons(const ScenarioFile& file, const std::vector<std::pair<Address, std::string>>& reasons);
 ScenarioFile withSliders(const ScenarioFile& file, const std::vector<Address>& sliders);
 ScenarioFile withCoursework(const ScenarioFile& file, const Coursework& coursework);
 

@@ -131,7 +131,7 @@ std::optional<std::string> pathFault(const Path& path) {
     std::vector<std::string> known;
     if (section == Section::Run)
         known = {"format",   "title", "about",  "traffic", "service", "call",
-                 "incident", "after", "change", "view",    "lesson"};
+                 "incident", "after", "change", "view",    "lesson",  "waive"};
     for (const Setting& setting : settings())
         if (setting.section() == section) {
             known.emplace_back(setting.key);

@@ -80,6 +80,8 @@ private:
             readChanges(node);
         else if (key == "view")
             readView(node);
+        else if (key == "waive")
+            readWaivers(node);
         else if (key == "lesson")
             readCoursework(node);
         else if (key != "format")
@@ -122,6 +124,18 @@ private:
             if (change.sets.empty() == change.restart.empty())
                 refuse(item, {"change"}, "a change has either set.PATH or restart");
             file_.scenario.changes.push_back(std::move(change));
+        }
+    }
+
+    void readWaivers(const toml::node& node) {
+        if (!node.is_array())
+            throw InputError("each waiver starts with [[waive]], in double brackets");
+        for (const toml::node& item : readList(node)) {
+            const Record record(item, {"waive"}, {"rule", "where", "reason"});
+            file_.waivers.push_back({record.required("rule", readText), record.optional("where", readText),
+                                     record.required("reason", readText)});
+            if (trimmed(file_.waivers.back().reason).empty())
+                refuse(item, {"waive", "reason"}, "a waiver needs a reason");
         }
     }
 

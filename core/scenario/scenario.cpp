@@ -45,6 +45,17 @@ Scenario Scenario::withoutChangesTo(const Address& address) const {
     return result;
 }
 
+Scenario Scenario::with(const std::vector<Override>& settings) const {
+    Scenario result = *this;
+    for (const auto& [address, value] : settings) {
+        for (Change& change : result.changes)
+            std::erase_if(change.sets, [&, &changed = address](const Override& old) { return old.address == changed; });
+        result.set(address, value);
+    }
+    result.dropEmptyChanges();
+    return result;
+}
+
 void Scenario::dropEmptyChanges() {
     std::erase_if(changes, [](const Change& change) { return change.sets.empty() && change.restart.empty(); });
 }

@@ -42,6 +42,8 @@ struct Scenario {
     Scenario withoutChangesTo(const Address& address) const;
     /// From the start: a world setting in both worlds, a defence in After.
     void set(const Address& address, const Value& value);
+    /// Each for the whole run, in place of its timed changes.
+    Scenario with(const std::vector<Override>& settings) const;
     void dropEmptyChanges();
     bool operator==(const Scenario&) const = default;
 };
@@ -66,6 +68,14 @@ struct Coursework {
     bool operator==(const Coursework&) const = default;
 };
 
+/// The author accepts a finding of Advice, and says why.
+struct Waiver {
+    std::string rule;
+    std::string where; ///< Empty for everywhere.
+    std::string reason;
+    bool operator==(const Waiver&) const = default;
+};
+
 /// A scenario's text and everything read from it.
 struct ScenarioFile {
     std::string text;
@@ -74,6 +84,7 @@ struct ScenarioFile {
     Scenario scenario;
     View view;
     Coursework coursework;
+    std::vector<Waiver> waivers;
     bool operator==(const ScenarioFile&) const = default;
 };
 

@@ -30,6 +30,8 @@ enum class Trait : std::uint8_t {
     TimesReply,   ///< It is chosen by the healthy p99 of a reply.
     AfterTrouble, ///< It acts only on a call that is failing or slow.
     OfPart,       ///< A part has its own. Every other setting of a service is its host's.
+    ChangesNoRun, ///< It only tells Advice and Protect what the owner wants.
+    OwnersChoice, ///< It costs money or changes what the system is for, so Protect may only suggest it.
     BetweenHosts, ///< It belongs to the call between two hosts, whichever of their parts call each other.
 };
 

@@ -25,6 +25,11 @@ inline constexpr std::int64_t freeRepeats = 10'000'000;
 inline constexpr std::int64_t amplification = 1'000;
 /// On average, for a closed loop that has been turned away `freeRepeats` times.
 inline constexpr std::int64_t refusalsPerUserSecond = 100;
+/// Attempts that one world's trials may be expected to make. Past it, the least exposed services are left out.
+inline constexpr double trialWork = 100e6;
+/// Attempts that may be spent on trying Advice's fixes, and on Protect's search.
+inline constexpr double fixWork = 450e6;
+inline constexpr double protectWork = 750e6;
 inline constexpr std::size_t sweepRuns = 100'000;
 inline constexpr std::size_t sweepFigures = 2'500'000;
 inline constexpr std::size_t latencyFileBytes = 2'000'000'000;

@@ -175,6 +175,16 @@ void requireNoTrafficAt(const System& system, const std::string& service) {
             throw InputError(fmt::format("{} enters at {}; send it elsewhere or delete it first", name, service));
 }
 
+/// A waiver's place is a name, or a call as "caller>callee".
+void renameInWaivers(TomlText& text, const std::vector<Waiver>& waivers, const std::string& name,
+                     const std::string& newName) {
+    for (std::size_t index = 0; index < waivers.size(); ++index) {
+        const std::string where = replaced(">" + waivers[index].where + ">", ">" + name + ">", ">" + newName + ">");
+        if (const std::string inner = where.substr(1, where.size() - 2); inner != waivers[index].where)
+            text.set({"waive", std::to_string(index), "where"}, quotedText(inner));
+    }
+}
+
 } // namespace
 
 std::string freeName(const System& system, const std::string& wanted) {
@@ -260,6 +270,7 @@ ScenarioFile withRenamed(const ScenarioFile& file, Section section, const std::s
                 text.set({"change", std::to_string(index), "restart"}, quotedText(newName));
         if (file.view.pool == name || file.view.traffic == name)
             text.set({"view", section == Section::Service ? "pool" : "traffic"}, quotedText(newName));
+        renameInWaivers(text, file.waivers, name, newName);
     }
     std::vector<Address> sliders = file.view.sliders;
     for (Address& slider : sliders)
@@ -285,6 +296,10 @@ ScenarioFile withDuplicate(const ScenarioFile& file, Section section, const std:
         if (const Value value = valueAt(system, address);
             address.is(&Traffic::routes) || value != defaultOf(*address.setting))
             writeSetting(text, {address.setting, copyName, address.other}, value);
+        if (const auto changed = std::ranges::find(file.scenario.after, address, &Override::address);
+            changed != file.scenario.after.end() && !address.isAnyOf({&Service::calls, &CallPolicy::fallbackTo}))
+            text.set(Path{"after"} + pathOf({address.setting, copyName, address.other}),
+                     tomlText(*address.setting, changed->value));
     };
     std::vector<std::string> callees;
     if (section != Section::Incident)

@@ -48,6 +48,8 @@ struct Traffic {
     double rampTo = noNumber;
     Time deadline = never;
     std::map<std::string, Route> routes;
+    double targetSuccess = noNumber;
+    Time targetP99 = never;
 
     /// Requests per second at the start. For a closed loop, the most that its users can send.
     double requestRate() const;
@@ -107,6 +109,7 @@ struct CallPolicy {
     Time cacheTtl = minute;
     Time cacheErrorsFor = never;
     bool deferred = false;
+    bool isOptional = false;
     Jitter jitter = Jitter::None;
     bool breakerPerReplica = false;
     bool idempotencyKey = false;

@@ -120,6 +120,20 @@ void TomlText::removeAll(const std::set<Path>& paths) {
     }
 }
 
+void TomlText::comment(const std::map<Path, std::string>& comments) {
+    flush();
+    std::vector<Splice> splices;
+    std::string last;
+    for (const Statement& statement : outline_) {
+        const auto found = comments.find(statement.path);
+        const std::string words = found == comments.end() ? "" : found->second;
+        const std::size_t line = text_.rfind('\n', statement.whole.begin) + 1;
+        if (words != std::exchange(last, words) && !words.empty())
+            splices.push_back({{line, line}, "# " + words + newline_});
+    }
+    apply(splices);
+}
+
 void TomlText::append(const std::string& list, const std::vector<std::string>& assignments) {
     flush();
     const Statement* array = find({list});

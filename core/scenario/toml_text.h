@@ -29,6 +29,9 @@ public:
     /// Adds an item to a top-level list of tables.
     void append(const std::string& list, const std::vector<std::string>& assignments);
 
+    /// Writes each on a line of its own above its key, unless the key before it has the same one.
+    void comment(const std::map<Path, std::string>& comments);
+
     /// Respells every key part for which `matches(path, index of the part)` holds.
     template <class Matches>
     void renameKeys(Matches matches, const std::string& name) {

@@ -1,3 +1,4 @@
+#include "core/scenario/edits.h"
 #include "core/scenario/text.h"
 #include "tests/support/scenarios.h"
 #include "tests/support/suite.h"
@@ -152,7 +153,30 @@ private slots:
         QCOMPARE(finished.status, 1);
         const QJsonObject first = json(finished)[0].toObject();
         QCOMPARE(first["rule"].toString() + " " + first["level"].toString() + " " + first["where"].toString(),
-                 "missing_timeout problem orders>catalog");
+                 "missing_timeout problem orders>shipping");
+    }
+
+    void aMissedTargetFailsTheCheckUntilItIsWaived() {
+        const QString path = folder_.filePath("target.toml");
+        const std::string text = withAssignment(builtIn("mercado"), "traffic.browse.target.p99=20ms").text;
+        writeFile(path, text);
+        const Finished missed = runProgram({"check", path, "--format", "json"});
+        QCOMPARE(missed.status, 1);
+        QCOMPARE(json(missed)[0].toObject()["rule"].toString(), "target_missed");
+        QCOMPARE(runProgram({"protect", path}).status, 1);
+        writeFile(path, text + "[[waive]]\nrule = 'target_missed'\nreason = 'Until May'\n");
+        QCOMPARE(runProgram({"check", path}).status, 0);
+    }
+
+    void theFixAndTheTrialOfAFindingCanBeRunFromItsJson() {
+        const QJsonObject finding = json(runProgram({"check", "mercado-live", "--format", "json"}))[0].toObject();
+        QStringList command{"run", "mercado-live", "--trial", finding["trial"].toString(), "--format", "csv"};
+        LAB_CONTAINS(runProgram(command).output, "browse,success_rate,%,1.8620,1.8620");
+        for (const auto& set : finding["settings"].toArray())
+            command << "--set" << set.toObject()["path"].toString() + "=" + set.toObject()["value"].toString();
+        LAB_CONTAINS(runProgram(command).output, ",100,98.1");
+        LAB_CONTAINS(runProgram({"run", "mercado", "--trial", "shipping:melt"}).errors, "hang, slow, near_timeout");
+        LAB_CONTAINS(runProgram({"run", "mercado", "--trial", "shiping:hang"}).errors, "did you mean shipping");
     }
 
     void noTimedChangeHidesASweptDefence() {

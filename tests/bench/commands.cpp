@@ -190,6 +190,11 @@ traffic.users = {{ to = "api", rate = 2000 }}
                                 pause);
         return text;
     });
+    for (const QString& path : largeSystems())
+        add("trials/" + QFileInfo(path).completeBaseName().toStdString(), [path](Counters& counters) {
+            for (const char* verb : {"break", "check", "protect"})
+                counters[std::string(verb) + "_s"] = costOf(LAB_PROGRAM, {verb, path}).seconds;
+        });
     addScaling("check", 100, [](int size) { return QStringList{"check", tree(size, 4)}; });
     addScaling("report", 10,
                [](int size) { return QStringList{"report", tree(size, 4), "-o", scratchFile("report.pdf", "")}; });

@@ -257,11 +257,21 @@ void addWindowBenchmarks() {
     add("window/10000-calls", measureViewsAtTheLimit);
     add("window/paused", measureIdle);
     add("window/launch", measureLaunch);
+    add("window/advice", [](Counters& counters) {
+        WindowDriver lab("mercado-chain");
+        lab.openTab("Advice");
+        std::vector<double> waits;
+        for (Time timeout = 200 * millisecond; timeout < 900 * millisecond; timeout += 50 * millisecond)
+            waits.push_back(millisecondsOf([&] {
+                lab.session.change(addressOf({"orders", "shipping"}, &CallPolicy::readTimeout), timeout);
+                waitUntil([&] { return lab.session.insights.isCurrent(); });
+            }));
+        report(counters, "", waits);
+    });
     add("window/strip", [](Counters& counters) {
         const Scenario scenario = test::builtIn("mercado-live").scenario;
-        counters["ms"] = millisecondsOf([&] {
-            computeStrip(scenario, addressOf({"orders", "shipping"}, &CallPolicy::readTimeout), "browse", nullptr);
-        });
+        counters["ms"] = millisecondsOf(
+            [&] { computeStrip(scenario, addressOf({"orders", "shipping"}, &CallPolicy::readTimeout), nullptr); });
     });
 }
 

@@ -3,6 +3,7 @@
 #include "core/scenario/path.h"
 #include "ui/controls/control_panel.h"
 #include "ui/dialogs/import_dialog.h"
+#include "ui/dialogs/protect_dialog.h"
 
 #include <QAbstractItemView>
 #include <QFileDialog>
@@ -55,6 +56,7 @@ bool WindowDriver::isSettled() const {
     return !session.runner.isBusy() && !session.insights.isBusy() && !session.course.isBusy() &&
            std::ranges::none_of(window->findChildren<DetailView*>(), isBusy) &&
            std::ranges::none_of(window->findChildren<ImportDialog*>(), isBusy) &&
+           std::ranges::none_of(window->findChildren<ProtectDialog*>(), isBusy) &&
            !window->findChild<ControlPanel*>()->strips().isBusy();
 }
 

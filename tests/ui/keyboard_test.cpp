@@ -115,9 +115,9 @@ private slots:
 
         openView(lab, 6);
         QVERIFY(tabTo(lab, "fix missing_timeout"));
-        const std::size_t findings = lab.session.insights.findings().size();
+        const std::size_t findings = lab.session.insights.advice()->findings.size();
         lab.press(Qt::Key_Space);
-        QVERIFY(lab.session.insights.findings().size() != findings);
+        QVERIFY(lab.session.insights.advice()->findings.size() != findings);
         QVERIFY(lab.find<ViewStack>().isAncestorOf(focused()));
         lab.press(Qt::Key_Z, Qt::ControlModifier);
 

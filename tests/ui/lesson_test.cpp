@@ -85,9 +85,8 @@ private slots:
         {
             WindowDriver lab("exercise-3");
             QVERIFY(!lab.slider("call.backend.email.read_timeout").isEnabled());
-            QVERIFY(lab.slider("call.backend.email.read_timeout").strip().empty());
             pickChoice(lab, "guess", 3);
-            QVERIFY(!lab.slider("call.backend.email.read_timeout").strip().empty());
+            QVERIFY(lab.slider("call.backend.email.read_timeout").isEnabled());
             lab.type("call.backend.email.read_timeout", "800ms");
             lab.choose("measured call", "backend → db");
             lab.click("use twice p99");

@@ -102,20 +102,6 @@ private slots:
         QCOMPARE(lab.find<BudgetFigure>().chain().deadline, 1150 * millisecond);
     }
 
-    void adviceFixesInOneUndoableClickAndProposes() {
-        WindowDriver lab("mercado-live");
-        lab.openTab("Advice");
-        lab.click("fix pool_pressure");
-        QCOMPARE(lab.session.document.history().count(), 1);
-        lab.press(Qt::Key_Z, Qt::ControlModifier);
-        lab.click("propose");
-        LAB_CONTAINS(lab.find<QTextBrowser>().toPlainText(), "Twice its healthy p99");
-        QVERIFY(!lab.session.document.isModified());
-        lab.click("apply proposal");
-        QCOMPARE(lab.afterValue(readTimeout), Value(300 * millisecond));
-        QCOMPARE(std::ranges::count_if(lab.session.insights.findings(), &Finding::isProblem), 0);
-    }
-
     void theWorkbenchMeasuresAndApplies() {
         const WindowDriver lab("mercado-live");
         lab.openTab("Measure");
@@ -165,9 +151,8 @@ private slots:
     void theStripShowsTheSafeRegionAndCanBeHidden() {
         const WindowDriver lab("mercado");
         for (const StripPoint& point : lab.slider(readTimeout).strip()) {
-            QVERIFY(point.value > 8e8 || point.inIncident == 100);
-            QVERIFY(point.value < 1.5e9 || point.inIncident < 70);
-            QVERIFY(point.value > 6e7 || point.whenHealthy < 70);
+            QVERIFY(point.isGood || point.value < 1.8e8 || point.value > 6e8);
+            QVERIFY(!point.isGood || (point.value > 1.3e8 && point.value < 1.1e9));
         }
         QVERIFY(lab.slider(readTimeout).strip().size() > 25);
         lab.trigger("strips");

@@ -24,11 +24,11 @@ std::vector<Address> limitsAround(const Results& results, Side side) {
     std::multimap<int, Address> ranked;
     for (std::size_t index = 0; const Link& link : results.graph.links) {
         const LinkTally& tally = own.run().links[index++];
-        if (tally.acquireTimeouts > 0)
+        if (tally.acquireTimeouts() > 0)
             ranked.emplace(0, addressOf(own.world().system.hostsOf(link), &CallPolicy::acquireTimeout));
         if (own.run().services[results.graph.serviceIndex(link.callee)].workTimeouts > 0)
             ranked.emplace(0, workTimeoutOf(last, link.callee));
-        const bool fires = tally.timeouts() > tally.acquireTimeouts;
+        const bool fires = tally.timeouts() > tally.acquireTimeouts();
         const int rank =
             fires ? 0
             : results.graph.hostOf(link.caller) == results.pool() || results.graph.hostOf(link.callee) == results.pool()

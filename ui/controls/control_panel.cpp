@@ -22,8 +22,10 @@ ControlPanel::ControlPanel(Session& session)
 
     healthy_->setObjectName("healthy");
     healthy_->setToolTip(tr("Turns the incidents off, to show what your timeouts cost"));
-    connect(healthy_, &QCheckBox::clicked, this,
-            [this](bool on) { session_.setTable({session_.table().range, on, session_.table().all}); });
+    connect(healthy_, &QCheckBox::clicked, this, [this](bool on) {
+        session_.endTrial();
+        session_.setTable({session_.table().range, on, session_.table().all});
+    });
     restart_ = button(tr("Restart"), "restart", this, [this] {
         if (const Results* results = session_.results())
             session_.restart(results->pool());
@@ -100,6 +102,8 @@ void ControlPanel::refresh() {
     const bool lesson = session_.course.lesson() != nullptr;
     (session_.appliesFromPlayhead() ? fromNow_ : wholeRun_)->setChecked(true);
     applySwitch_->setVisible(!lesson && !session_.isEditing());
+    applySwitch_->setEnabled(!session_.table().trial);
+    restart_->setEnabled(!session_.table().trial);
     healthy_->setChecked(session_.table().healthy);
     healthy_->setVisible(!session_.course.hidesFuture());
     restart_->setVisible(!lesson || session_.course.drill() == Course::Drill::Running);

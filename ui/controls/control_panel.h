@@ -39,7 +39,7 @@ private:
     QWidget* front_ = new QWidget;
     QVBoxLayout* firstControls_ = new QVBoxLayout;
 
-    QLabel* stripKey_ = noteLabel(tr("Green: 99 % served, if set for the whole run."));
+    QLabel* stripKey_ = noteLabel(tr("Green: healthy day holds, and harm is contained."));
     QCheckBox* healthy_ = new QCheckBox(tr("Healthy day"));
     QPushButton* restart_ = nullptr;
     QPushButton* more_ = nullptr;

@@ -197,6 +197,8 @@ void SettingControl::updateHint() {
     QString why = session_.course.whyLocked(address_);
     if (why.isEmpty() && session_.table().healthy && address_.setting->section() == Section::Incident)
         why = tr("No effect on a healthy day.");
+    if (why.isEmpty() && session_.table().trial && address_.setting->section() == Section::Incident)
+        why = tr("No effect while a trial plays.");
     if (why.isEmpty())
         why = warning();
     if (why.isEmpty() && !session_.course.hidesFuture())

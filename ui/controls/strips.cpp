@@ -24,7 +24,10 @@ bool Strips::areWanted() const {
     // Each strip is some sixty runs. Past this size they would keep the machine busy for minutes.
     constexpr std::size_t mostAttempts = 300'000;
     const Results* results = session_.results();
-    return shown_ && !session_.course.isBlind() && !session_.course.hidesFuture() &&
+    // A step's goal is the measure there, and a strip must neither contradict it nor give it away.
+    const Step* step = session_.course.step();
+    return shown_ && (!step || step->goals.empty()) && !session_.table().trial && !session_.course.isBlind() &&
+           !session_.course.hidesFuture() &&
            (!results || (results->of(Side::After).replay->isWhole() &&
                          results->of(Side::After).replay->attemptsKept() < mostAttempts));
 }
@@ -33,7 +36,7 @@ void Strips::update() {
     struct Job {
         QPointer<ScalarControl> control;
         Address address;
-        Basis basis;
+        Scenario basis;
     };
     const Results* results = session_.results();
     if (!results || !session_.runner.isCurrent())
@@ -43,16 +46,16 @@ void Strips::update() {
     for (ScalarControl* control : panel_->findChildren<ScalarControl*>()) {
         const Address& address = control->address();
 
-        if (!wanted || address.has(Trait::RedrawsRun) || !control->isVisible()) {
-            control->slider().setStrip({}, {});
+        if (!wanted || address.has(Trait::RedrawsRun) || address.has(Trait::ChangesNoRun) || !control->isVisible()) {
+            control->slider().setStrip({});
             continue;
         }
-        Basis basis{results->request.scenario.withoutChangesTo(address), results->traffic()};
-        const Value current = valueAt(basis.scenario.world(Side::After).system, address);
-        basis.scenario.set(address, fromScalar(*address.setting, control->slider().scale().highest(), current));
+        Scenario basis = results->request.scenario.withoutChangesTo(address);
+        const Value current = valueAt(basis.world(Side::After).system, address);
+        basis.set(address, fromScalar(*address.setting, control->slider().scale().highest(), current));
         if (const auto known = known_.find(control->objectName());
             known != known_.end() && known->second.first == basis)
-            control->slider().setStrip(known->second.second, toQt(basis.traffic));
+            control->slider().setStrip(known->second.second);
         else
             jobs.push_back({control, address, std::move(basis)});
     }
@@ -61,13 +64,11 @@ void Strips::update() {
         return;
     task_.start([this, jobs](const BackgroundTask::Context& context) {
         for (const Job& job : jobs)
-            context.post(
-                [this, job,
-                 strip = computeStrip(job.basis.scenario, job.address, job.basis.traffic, context.supervisor())] {
-                    known_[toQt(pathText(job.address))] = {job.basis, strip};
-                    if (job.control)
-                        job.control->slider().setStrip(strip, toQt(job.basis.traffic));
-                });
+            context.post([this, job, strip = computeStrip(job.basis, job.address, context.supervisor())] {
+                known_[toQt(pathText(job.address))] = {job.basis, strip};
+                if (job.control)
+                    job.control->slider().setStrip(strip);
+            });
     });
 }
 

@@ -20,19 +20,13 @@ public:
     bool isBusy() const { return delay_.isActive() || task_.isBusy(); }
 
 private:
-    /// What a strip depends on. The slider's own value is not part of it.
-    struct Basis {
-        Scenario scenario;
-        std::string traffic;
-        bool operator==(const Basis&) const = default;
-    };
-
     void update();
 
     Session& session_;
     QWidget* panel_;
     bool shown_ = true;
-    std::map<QString, std::pair<Basis, std::vector<StripPoint>>> known_;
+    /// Each with the scenario that it is for, in which the slider's own value is left out.
+    std::map<QString, std::pair<Scenario, std::vector<StripPoint>>> known_;
     QTimer delay_;
     BackgroundTask task_{BackgroundTask::Urgency::Spare};
 };

@@ -46,7 +46,7 @@ Timeline::Timeline(Session& session) : session_(session) {
     connect(&session, &Session::optionsChanged, this, repaintLater);
     connect(&session, &Session::selectionChanged, this, repaintLater);
     connect(&session.document, &Document::changed, this, [this] {
-        if (pickedChange_ >= session_.document.scenario().changes.size())
+        if (pickedChange_ >= session_.played().changes.size())
             pickedChange_.reset();
         update();
     });
@@ -85,7 +85,9 @@ QRect Timeline::boxOf(const Incident& incident) const {
 }
 
 Timeline::Hit Timeline::hitAt(QPoint position) const {
-    const Scenario& scenario = session_.document.scenario();
+    if (session_.table().trial)
+        return {Grip::Playhead};
+    const Scenario& scenario = session_.played();
     if (position.y() >= lane(false).top()) {
         for (std::size_t change = scenario.changes.size(); change-- > 0;)
             if (std::abs(position.x() - xOf(scenario.changes[change].at)) <= 6)
@@ -116,7 +118,7 @@ bool Timeline::isSecret(const Incident& incident) const {
 
 void Timeline::paintIncidents(QPainter& painter) const {
     const Theme theme(palette());
-    const auto& incidents = session_.document.scenario().system.incidents;
+    const auto& incidents = session_.played().system.incidents;
     painter.setPen(theme.faint);
     if (incidents.empty() && session_.isEditing())
         painter.drawText(lane(true), Qt::AlignCenter, tr("Pick a service, then drag along here to break it"));
@@ -143,7 +145,7 @@ void Timeline::paintIncidents(QPainter& painter) const {
         QStringList brief;
         int right = left;
         for (const std::string& name : together) {
-            full << textOf(session_.document.scenario(), name);
+            full << textOf(session_.played(), name);
             brief << toQt(victimOf(incidents.at(name)));
             right = std::max(right, boxOf(incidents.at(name)).right());
         }
@@ -190,7 +192,7 @@ void Timeline::paintBreakers(QPainter& painter) const {
 
 void Timeline::paintChanges(QPainter& painter) const {
     const Theme theme(palette());
-    const std::vector<Change>& changes = session_.document.scenario().changes;
+    const std::vector<Change>& changes = session_.played().changes;
     for (std::size_t index = 0; index < changes.size(); ++index) {
         const QPointF at = pointOf(changes[index].at);
         painter.setPen(QPen(pickedChange_ == index ? theme.ink : theme.paper, pickedChange_ == index ? 2 : 1));
@@ -229,7 +231,7 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
 }
 
 QString Timeline::describe(const Hit& hit, QPoint position) const {
-    const Scenario& scenario = session_.document.scenario();
+    const Scenario& scenario = session_.played();
     if (hit.grip == Grip::Change)
         return tr("At %1: %2\nDrag to move it. Right-click to delete it.")
             .arg(durationText(scenario.changes[hit.change].at), textOf(scenario.changes[hit.change]));

@@ -18,7 +18,7 @@ void Timeline::mousePressEvent(QMouseEvent* event) {
     hasMoved_ = false;
     pickedChange_ = held_.grip == Grip::Change ? std::optional(held_.change) : std::nullopt;
     if (held_.grip == Grip::NewIncident)
-        held_.incident = freeName(session_.document.scenario().system, "incident");
+        held_.incident = freeName(session_.played().system, "incident");
     if (held_.grip == Grip::Playhead)
         session_.playback.seek(heldAt_);
     update();
@@ -87,7 +87,7 @@ void Timeline::mouseReleaseEvent(QMouseEvent* event) {
 
 /// An empty range means the whole run.
 void Timeline::markRange(Time one, Time other) {
-    const Time duration = session_.document.scenario().system.duration;
+    const Time duration = session_.played().system.duration;
     TableOptions options = session_.table();
     options.range = {std::min(one, other), std::max(one, other) >= duration ? never : std::max(one, other)};
     if (one == other || options.range.from >= duration)
@@ -126,7 +126,7 @@ void Timeline::contextMenuEvent(QContextMenuEvent* event) {
 }
 
 void Timeline::pickChange(int direction) {
-    const std::size_t count = session_.document.scenario().changes.size();
+    const std::size_t count = session_.table().trial ? 0 : session_.played().changes.size();
     if (count > 0)
         pickedChange_ = pickedChange_ ? (*pickedChange_ + (direction > 0 ? 1 : count - 1)) % count : 0;
     update();

@@ -43,9 +43,9 @@ void ValueSlider::setMarks(std::optional<double> before, std::optional<double> h
     update();
 }
 
-void ValueSlider::setStrip(std::vector<StripPoint> strip, const QString& traffic) {
+void ValueSlider::setStrip(std::vector<StripPoint> strip) {
     strip_ = std::move(strip);
-    traffic_ = traffic;
+
     update();
 }
 
@@ -70,38 +70,22 @@ double ValueSlider::placeAt(int x) const {
     return static_cast<double>(x - trackInset) / std::max(1, width() - 2 * trackInset);
 }
 
-/// The height is the share that succeeds, in the incident or on a healthy day, whichever is lower.
+/// A good value is tall and green. Any other is lower, the more so the more it loses.
 void ValueSlider::paintStrip(QPainter& painter) const {
     const Theme theme(palette());
-    const auto shareOf = [](const StripPoint& point) {
-        return std::min(point.inIncident.value_or(100), point.whenHealthy.value_or(100));
-    };
-    double best = 0;
-    double worst = 100;
-    for (const StripPoint& point : strip_)
-        if (point.inIncident) {
-            best = std::max(best, shareOf(point));
-            worst = std::min(worst, shareOf(point));
-        }
-    constexpr double good = 99;
-    // Where no value saves everything, the best that this slider can do is still worth showing.
-    const double fair = best - worst > 20 ? best - 1 : good;
     for (std::size_t index = 0; index < strip_.size(); ++index) {
         const StripPoint& point = strip_[index];
-        if (!point.inIncident && !point.whenHealthy)
+        if (point.verdict.empty())
             continue;
         const auto edge = [&](std::size_t other) {
             return (pointOf(point.value).x() + pointOf(strip_[other].value).x()) / 2;
         };
         const int left = edge(index == 0 ? 0 : index - 1);
         const int span = edge(std::min(index + 1, strip_.size() - 1)) - left;
-        const double share = shareOf(point);
         const int bar =
-            share >= good ? stripHeight : std::clamp(qRound(share / 100 * (stripHeight - 2)), 1, stripHeight - 2);
+            point.isGood ? stripHeight : std::clamp(qRound(point.served / 100 * stripHeight / 2), 1, stripHeight / 2);
         painter.fillRect(left, height() - bar, span, bar,
-                         share >= good   ? theme.outcome(Outcome::Served)
-                         : share >= fair ? theme.faint
-                                         : theme.outcome(Outcome::Rejected));
+                         theme.outcome(point.isGood ? Outcome::Served : Outcome::Rejected));
     }
 }
 
@@ -184,15 +168,10 @@ bool ValueSlider::event(QEvent* event) {
     const auto* help = static_cast<QHelpEvent*>(event);
     const StripPoint& point = *std::ranges::min_element(
         strip_, {}, [&](const StripPoint& each) { return std::abs(pointOf(each.value).x() - help->x()); });
-    const auto percent = [](std::optional<double> share) {
-        return share ? toQt(formatPercent(*share)) + " %" : QString("?");
-    };
-    QToolTip::showText(
-        help->globalPos(),
-        asRichText(tr("With this value for the whole run, %1 of %2 is served, and on a healthy day at least %3 of "
-                      "every traffic.\nGreen is 99 % or more of both. Grey is the best that this slider can do.")
-                       .arg(percent(point.inIncident), traffic_, percent(point.whenHealthy))),
-        this);
+    QToolTip::showText(help->globalPos(),
+                       asRichText(tr("With this value for the whole run:\n%1")
+                                      .arg(point.verdict.empty() ? tr("It cannot be run.") : toQt(point.verdict))),
+                       this);
     return true;
 }
 

@@ -20,7 +20,7 @@ public:
     /// Without a signal.
     void showScalar(double scalar);
     void setMarks(std::optional<double> before, std::optional<double> healthyP99);
-    void setStrip(std::vector<StripPoint> strip, const QString& traffic);
+    void setStrip(std::vector<StripPoint> strip);
     const std::vector<StripPoint>& strip() const { return strip_; }
     void setCued(bool cued);
     QPoint pointOf(double scalar) const;
@@ -48,7 +48,7 @@ private:
     std::optional<double> before_;
     std::optional<double> healthyP99_;
     std::vector<StripPoint> strip_;
-    QString traffic_;
+
     bool cued_ = false;
 };
 

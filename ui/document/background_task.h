@@ -45,6 +45,8 @@ public:
     void cancel();
     bool isBusy() const { return running_ != nullptr; }
 
+    /// Busy with work that has not been cancelled.
+    bool isWanted() const { return waiting_ || (running_ && !running_->isCancelled()); }
     double progress() const { return running_ ? running_->progress() : 0; }
 
 signals:

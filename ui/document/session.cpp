@@ -3,6 +3,7 @@
 #include "core/analysis/effect.h"
 #include "core/lessons/staging.h"
 #include "core/scenario/edits.h"
+#include "core/scenario/input_error.h"
 #include "core/scenario/structure_edits.h"
 #include "core/scenario/text.h"
 #include "ui/document/qt_text.h"
@@ -45,11 +46,12 @@ Session::Session() {
         const bool selectionGone = !exists(document.scenario(), selection_);
         if (selectionGone)
             selection_ = {};
-        const TimeRange usual = usualRangeOf(document.file());
-        const bool follows = table_.range == std::exchange(usualRange_, usual) ||
-                             table_.range.from >= document.scenario().system.duration;
+        restage();
+        const TimeRange usual = trial_ ? trial_->range : usualRangeOf(document.file());
+        const bool follows =
+            table_.range == std::exchange(usualRange_, usual) || table_.range.from >= played().system.duration;
         if (follows && table_.range != usual)
-            setTable({usual, table_.healthy, table_.all});
+            setRange(usual);
         rerun();
         updateShown(true);
         if (selectionGone)
@@ -91,6 +93,7 @@ void Session::begin() {
     const View& view = document.file().view;
     const Step* step = course.step();
     runner.forget();
+    trial_.reset();
     table_ = {usualRange_ = usualRangeOf(document.file())};
     slidersFor_ = -1;
     pool_ = view.pool;
@@ -104,16 +107,64 @@ void Session::begin() {
     editing_ = false;
     fromPlayhead_ = view.fromPlayhead;
     heldHorizon_.reset();
-    const Time duration = document.scenario().system.duration;
+    playFromStart();
+    updateShown(true);
+    rerun();
+    emit selectionChanged();
+    emit optionsChanged();
+}
+
+void Session::playFromStart() {
+    const Time duration = played().system.duration;
     playback.setPlaying(false);
     playback.setEnd(duration);
     playback.setSpeed(duration > 100 * second ? 4 : 1);
     playback.seek(0);
     playback.setPlaying(!course.hidesFuture());
-    updateShown(true);
+}
+
+/// A trial follows the document, until an edit leaves it with nothing to break.
+void Session::restage() {
+    trial_.reset();
+    slidersFor_ = isDragging() ? slidersFor_ : -1;
+    if (!table_.trial)
+        return;
+    try {
+        const Scenario& scenario = document.scenario();
+        trial_ = TrialPlan(scenario).stage(scenario, parseTrial(scenario.system, table_.trial->name()));
+    } catch (const InputError&) {
+        table_.trial.reset();
+        emit optionsChanged();
+    }
+}
+
+void Session::playTrial(const Trial& trial) {
+    if (course.hidesFuture() || course.isBlind())
+        return;
+    table_.trial = trial.kind == Trial::Kind::Incident ? std::nullopt : std::optional(trial);
+    table_.healthy = false;
+    restage();
+    table_.range = usualRange_ = trial_ ? trial_->range : usualRangeOf(document.file());
+    // The pool and traffic to watch are those that this fault hurts.
+    pool_ = trial_ ? "" : document.file().view.pool;
+    traffic_ = trial_ ? "" : document.file().view.traffic;
+    choice_ = {};
+    editing_ = false;
+    playFromStart();
     rerun();
-    emit selectionChanged();
     emit optionsChanged();
+    emit trialStarted();
+}
+
+void Session::endTrial() {
+    if (trial_)
+        playTrial({Trial::Kind::Incident});
+}
+
+void Session::setRange(TimeRange range) {
+    TableOptions options = table_;
+    options.range = range;
+    setTable(options);
 }
 
 void Session::rerun() {
@@ -149,7 +200,11 @@ const std::vector<Address>& Session::mainSliders() const {
     // They stay as they are under the pointer.
     if (const ScenarioFile& file = document.file();
         slidersFor_ != document.revision() && (!isDragging() || slidersFor_ < 0)) {
-        sliders_ = file.view.sliders.empty() ? naturalSliders(file.scenario) : file.view.sliders;
+        sliders_ = file.view.sliders.empty() || trial_ ? naturalSliders(played()) : file.view.sliders;
+        // A trial's fault is not in the document.
+        std::erase_if(sliders_, [this](const Address& address) {
+            return trial_ && address.setting->section() == Section::Incident;
+        });
         slidersFor_ = document.revision();
     }
     return sliders_;
@@ -211,6 +266,8 @@ std::string Session::serviceInFocus() const {
 }
 
 void Session::setEditing(bool editing) {
+    if (editing)
+        endTrial();
     editing_ = editing && !course.lesson();
     if (editing_) {
         playback.setPlaying(false);
@@ -228,7 +285,7 @@ Time Session::changeTime() const {
     const Time now = playback.position() / (10 * millisecond) * (10 * millisecond);
     if (course.drill() != Course::Drill::None)
         return std::max(now, millisecond);
-    return fromPlayhead_ && !editing_ && now < document.scenario().system.duration ? now : 0;
+    return fromPlayhead_ && !editing_ && !trial_ && now < document.scenario().system.duration ? now : 0;
 }
 
 void Session::beginDrag() {
@@ -270,7 +327,7 @@ bool Session::change(const Address& address, const Value& value) {
     sinceKeyed_.start();
     const Time at = !address.has(Trait::FixedForRun) ? dragTime_ : 0;
     if (at > 0 && table_.range != usualRange_)
-        setTable({usualRange_, table_.healthy, table_.all});
+        setRange(usualRange_);
     const QString label = tr("change %1").arg(toQt(labelOf(address)));
     const auto revise = [&](const ScenarioFile& file) { return withSettingFrom(file, at, address, value); };
     const bool done = isDragging() || !address.setting->isScalar()
@@ -317,6 +374,8 @@ void Session::makePart(std::string service, std::string host) {
 }
 
 void Session::restart(const std::string& service) {
+    if (trial_)
+        return;
     const auto revise = [&](const ScenarioFile& file) {
         return withRestart(file, playback.position() / millisecond * millisecond, service);
     };

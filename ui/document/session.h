@@ -45,6 +45,14 @@ public:
     /// Its range follows the latest timed change, until another is chosen.
     const TableOptions& table() const { return table_; }
     void setTable(const TableOptions& options);
+    void setRange(TimeRange range);
+    /// Plays it from the start in place of the scenario's incidents. The document stays as it is.
+    void playTrial(const Trial& trial);
+    void endTrial();
+    /// What the timeline shows: the trial if one is playing, and otherwise the document.
+    const Scenario& played() const { return trial_ ? trial_->scenario : document.scenario(); }
+    /// "when shipping hangs". Empty unless a trial is playing.
+    std::string trialWhen() const { return trial_ ? trial_->when : ""; }
     void watch(const std::string& pool, const std::string& traffic);
     void follow(const RequestChoice& choice);
     /// The slowest that has ended by the playhead. Of any traffic, if none is named.
@@ -86,11 +94,14 @@ signals:
     void momentChanged();
     void draggingChanged();
     void requestChosen();
+    void trialStarted();
     void notice(const QString& message);
 
 private:
     void begin();
     void rerun();
+    void restage();
+    void playFromStart();
     std::ptrdiff_t changesReached() const;
     void updateShown(bool documentChanged);
     bool refuses(const QString& reason);
@@ -98,6 +109,7 @@ private:
 
     TableOptions table_;
     TimeRange usualRange_;
+    std::optional<Staging> trial_;
     std::string pool_;
     std::string traffic_;
     RequestChoice choice_;

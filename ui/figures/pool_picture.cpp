@@ -41,6 +41,9 @@ Time scaleEndFor(const Results& results, const std::optional<Address>& wall, Tim
     if (const auto link = wall ? linkOf(results.graph, system, *wall) : std::nullopt;
         link && !isIncoming(*wall, results))
         longest = before.call(*link).longestWait;
+    // One that outlasts the whole run is as good as endless, and would squeeze the rest into a corner.
+    if (longest > std::max(system.duration, minute))
+        longest = 3 * second;
     // A wait that never ends is not among those, and needs room to look long.
     if (std::ranges::any_of(system.incidents, [](const auto& entry) {
             return entry.second.kind == IncidentKind::Hang || entry.second.kind == IncidentKind::LostReply;

@@ -80,6 +80,7 @@ private:
     ThreadLanes::Shape laneShape(const Layout& at) const;
     Time lengthOf(const Occupant& occupant) const;
     bool isStoppedByWall(const Wait& wait) const;
+    bool isOfAnotherPart(const Occupant& occupant) const;
     QStringList captionsOf(const Occupant& occupant) const;
     void paintThreads(QPainter& painter, const Theme& theme, const Layout& at);
     void paintBar(QPainter& painter, const Theme& theme, const QRectF& lane, const Occupant& occupant,

@@ -1,5 +1,6 @@
 // The inside of the pool: a bar for each thread.
 
+#include "core/analysis/worst_case.h"
 #include "ui/document/qt_text.h"
 #include "ui/figures/pool_picture.h"
 #include "ui/style/fitted_text.h"
@@ -67,6 +68,14 @@ bool PoolPicture::isStoppedByWall(const Wait& wait) const {
     return !limitAddress()->is(&CallPolicy::readTimeout) || wait.connected != never;
 }
 
+bool PoolPicture::isOfAnotherPart(const Occupant& occupant) const {
+    const std::string& called = results().graph.services[occupant.service];
+    if (limitAddress() && limitAddress()->is(&Service::workTimeout))
+        return workTimeoutOf(system(), called) != limitAddress() && called != limitAddress()->name;
+    const std::optional<std::size_t> link = wallLink();
+    return link && results().graph.links[*link].callee != called;
+}
+
 /// The longest first.
 QStringList PoolPicture::captionsOf(const Occupant& occupant) const {
     const Wait& wait = occupant.wait;
@@ -102,7 +111,8 @@ void PoolPicture::paintBar(QPainter& painter, const Theme& theme, const QRectF& 
     const bool waiting = occupant.state == Occupant::State::Waiting;
     const QRectF bar(lane.topLeft(), QPointF(std::max(lane.left() + 3, along.xOf(length)), lane.bottom()));
     // Only the wall's own call is stopped by it, so any other is paler once it is past.
-    const bool passesBy = !isWallIncoming() && length > limit() && !(waiting && isStoppedByWall(occupant.wait));
+    const bool passesBy = length > limit() &&
+                          (isWallIncoming() ? isOfAnotherPart(occupant) : !(waiting && isStoppedByWall(occupant.wait)));
     const QColor colour =
         leaked ? theme.faint : Theme::mix(theme.traffic(occupant.traffic), theme.paper, passesBy ? 0.5 : 0);
     painter.fillRect(bar, colour);

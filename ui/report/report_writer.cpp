@@ -115,10 +115,10 @@ void requireReportFormat(const QString& path) {
         throw InputError({.file = path.toStdString()}, "a report's name ends in .pdf, .html or .md");
 }
 
-std::string reportBytes(const QString& path, const ScenarioFile& file, const std::shared_ptr<const Results>& results,
-                        const Lesson* lesson, HealthyDays& days) {
+std::string reportBytes(const QString& path, const Report& report, const std::shared_ptr<const Results>& results,
+                        HealthyDays& days) {
     requireReportFormat(path);
-    const Report report = reportOf(file, results->table, results->request.table, lesson, days);
+
     const auto draw = [&](Report::Chart chart) { return pictureOf(chart, results, days); };
     const auto embed = [&](Report::Chart chart) { return dataAddressOf(draw(chart)); };
     return endingOf(path) == "pdf"  ? pdfOf(report, draw)

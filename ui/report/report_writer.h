@@ -2,7 +2,7 @@
 
 #include "core/analysis/healthy_day.h"
 #include "core/analysis/results.h"
-#include "core/lessons/lesson.h"
+#include "core/export/report.h"
 
 #include <QString>
 
@@ -12,7 +12,7 @@ namespace lab {
 void requireReportFormat(const QString& path);
 
 /// The whole report, in the format that the file's ending names. It draws charts, so it needs a QApplication.
-std::string reportBytes(const QString& path, const ScenarioFile& file, const std::shared_ptr<const Results>& results,
-                        const Lesson* lesson, HealthyDays& days);
+std::string reportBytes(const QString& path, const Report& report, const std::shared_ptr<const Results>& results,
+                        HealthyDays& days);
 
 } // namespace lab

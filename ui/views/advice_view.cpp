@@ -1,33 +1,31 @@
 #include "ui/views/advice_view.h"
 
-#include "core/analysis/advice/proposal.h"
-#include "core/scenario/value_text.h"
+#include "core/export/advice_formats.h"
+#include "core/scenario/edits.h"
+#include "ui/dialogs/protect_dialog.h"
 #include "ui/document/qt_text.h"
 #include "ui/style/theme.h"
 
-#include <QDialog>
-#include <QDialogButtonBox>
+#include <QInputDialog>
 #include <QScrollArea>
-#include <QTextBrowser>
 
 namespace lab {
-namespace {
-
-constexpr std::size_t mostCards = 40;
-
-} // namespace
 
 AdviceView::AdviceView(Session& owner)
-    : DetailView(owner), propose_(button(tr("Propose timeouts…"), "propose", this, [this] { propose(); })) {
+    : DetailView(owner), work_(new WorkBar([this] { return session().insights.progress(); })) {
     auto* scroll = new QScrollArea;
     scroll->setWidget(new QWidget);
     scroll->setWidgetResizable(true);
     scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroll->setAccessibleName(tr("Findings"));
     setFocusProxy(scroll);
     scroll->widget()->setBackgroundRole(QPalette::Base);
     cards_ = new QVBoxLayout(scroll->widget());
-    QHBoxLayout* tools = rowOf({summary_, propose_});
+    cards_->setSpacing(14);
+    summary_->setObjectName("advice summary");
+    QHBoxLayout* tools = rowOf({summary_, work_, protectButton(owner, this)});
+    tools->setStretch(0, 1);
     tools->setContentsMargins(8, 2, 4, 0);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -35,90 +33,124 @@ AdviceView::AdviceView(Session& owner)
     layout->addLayout(tools);
     layout->addWidget(scroll);
     connect(&owner.insights, &Insights::changed, this, &AdviceView::invalidate);
+    connect(&owner.insights, &Insights::busyChanged, this, &AdviceView::invalidate);
+    connect(work_, &WorkBar::stopAsked, &owner.insights, &Insights::stop);
+    connect(work_, &WorkBar::startAsked, &owner.insights, &Insights::start);
+}
+
+void AdviceView::showEvent(QShowEvent* event) {
+    session().insights.setFixesWanted(true);
+    DetailView::showEvent(event);
+}
+
+void AdviceView::hideEvent(QHideEvent* /*event*/) {
+    session().insights.setFixesWanted(false);
+}
+
+void AdviceView::showState() {
+    const Insights& insights = session().insights;
+    work_->setBusy(insights.isAtWork());
+    const bool isCurrent = insights.advice() && insights.isCurrent();
+    summary_->setMessage(!insights.error().isEmpty() ? insights.error()
+                         : isCurrent                 ? tr("After has %1.").arg(toQt(countsOf(*insights.advice())))
+                         : work_->wasStopped()       ? tr("Stopped.")
+                                                     : tr("Running trials…"));
+    // Advice on an earlier value must not be followed. Its Fix button may have the focus.
+    if (!isCurrent && cards_->parentWidget()->isAncestorOf(window()->focusWidget()))
+        setFocus();
+    cards_->parentWidget()->setEnabled(isCurrent);
 }
 
 void AdviceView::refresh(const Results& /*results*/) {
-    const Insights& insights = session().insights;
-    const std::vector<Finding>& findings = insights.findings();
-    const auto problems = static_cast<int>(std::ranges::count_if(findings, &Finding::isProblem));
-    const int notes = static_cast<int>(findings.size()) - problems;
-    const QString counts = (problems == 1 ? tr("After has 1 problem") : tr("After has %1 problems").arg(problems)) +
-                           (notes == 1 ? tr(" and 1 note.") : tr(" and %1 notes.").arg(notes));
-    summary_->setMessage(!insights.error().isEmpty() ? insights.error()
-                         : insights.evidence()       ? counts
-                                                     : tr("Measuring a healthy day…"));
-    propose_->setEnabled(insights.evidence() != nullptr);
-    QString contents = Theme(palette()).ink.name();
-    for (const Finding& finding : findings)
-        contents += toQt(finding.message + finding.fixText());
-    if (contents == std::exchange(shown_, contents))
+    showState();
+    const Advice none;
+    const Advice& advice = session().insights.advice() ? *session().insights.advice() : none;
+    QStringList texts;
+    for (const Finding& finding : advice.findings)
+        texts << textOf(finding);
+    texts << toQt(advice.remarks);
+    if (texts == std::exchange(shown_, texts))
         return;
-    // Its Fix button is about to go, and the next Tab should lead to the next finding.
     if (cards_->parentWidget()->isAncestorOf(window()->focusWidget()))
         setFocus();
     clearLayout(*cards_);
-    for (const Finding& finding : std::span(findings).first(std::min(mostCards, findings.size())))
-        addCard(finding);
-    if (findings.size() > mostCards)
-        cards_->addWidget(noteLabel(tr("These are the first %1. timeout-lab check lists them all.").arg(mostCards)));
-    cards_->addStretch();
+    for (std::size_t index = 0; index < advice.findings.size(); ++index)
+        addCard(advice.findings[index], texts[static_cast<qsizetype>(index)]);
+    for (const std::string& remark : advice.remarks)
+        cards_->addWidget(plainLabel(toQt(remark), true));
+    cards_->addStretch(1);
 }
 
-void AdviceView::addCard(const Finding& finding) {
+QString AdviceView::textOf(const Finding& finding) const {
     const Theme theme(palette());
-    auto* text = new QLabel(
-        QString("<b style='color:%1'>%2</b> <b>%3</b> &nbsp;%4<br><span style='color:%5'>%6</span> <i>%7.</i>")
-            .arg((finding.isProblem() ? theme.bad : theme.warning).name(),
-                 finding.isProblem() ? tr("✗ Problem") : tr("○ Note"), toHtmlText(finding.rule),
-                 toHtmlText(finding.message), theme.faint.name(), toHtmlText(finding.why),
-                 toHtmlText(finding.fixText())));
-    text->setTextFormat(Qt::RichText);
-    text->setWordWrap(true);
-    QPushButton* fix = button(tr("Fix"), "fix " + toQt(finding.rule), this,
-                              [this, finding] { session().apply(tr("fix %1").arg(toQt(finding.rule)), finding.fix); });
-    fix->setAccessibleName(toQt(finding.fixText()));
-    QHBoxLayout* row = rowOf({text, fix});
+    const auto coloured = [](const QColor& colour, const QString& html) {
+        return QString("<span style='color:%1'>%2</span>").arg(colour.name(), html);
+    };
+    const bool isWaived = finding.level == Finding::Level::Waived;
+    QString html = "<b>" +
+                   coloured(finding.isProblem() ? theme.bad
+                            : isWaived          ? theme.faint
+                                                : theme.warning,
+                            finding.isProblem() ? tr("✗ Problem")
+                            : isWaived          ? tr("Waived")
+                                                : tr("○ Note")) +
+                   " &nbsp;" + toHtmlText(finding.title) + "</b> &nbsp;" +
+                   coloured(theme.faint, toHtmlText(finding.rule)) + "<br>" + toHtmlText(finding.message) + " " +
+                   coloured(theme.faint, toHtmlText(finding.why)) + "<br>";
+    if (finding.fix)
+        return html +
+               tr("<b>Fix:</b> %1.<br><b>Gain:</b> %2<br><b>Cost:</b> %3")
+                   .arg(toHtmlText(finding.fix->text), toHtmlText(finding.fix->gain), toHtmlText(finding.fix->cost));
+    if (finding.whyNoFix.empty())
+        return html + coloured(theme.faint,
+                               session().insights.isAtWork() ? tr("Trying fixes…") : tr("No fix has been tried yet."));
+    return html + (isWaived ? tr("<b>Because:</b> %1") : tr("<b>No fix:</b> %1")).arg(toHtmlText(finding.whyNoFix));
+}
+
+void AdviceView::addCard(const Finding& finding, const QString& text) {
+    auto* label = new QLabel(text);
+    label->setObjectName("finding " + toQt(finding.rule));
+    label->setTextFormat(Qt::RichText);
+    label->setWordWrap(true);
+    label->setAlignment(Qt::AlignTop);
+    auto* buttons = new QVBoxLayout;
+    buttons->setSpacing(2);
+    const auto add = [&](const QString& title, const QString& verb, const QString& tip, auto action) {
+        QPushButton* made = button(title, verb + " " + toQt(finding.rule), this, action);
+        made->setAccessibleName(tip);
+        made->setToolTip(asRichText(tip));
+        buttons->addWidget(made);
+    };
+    if (const std::optional<Trial>& trial = finding.trial)
+        add(tr("▶ Play it"), "play", tr("Play the trial that this quotes"),
+            [this, played = *trial] { session().playTrial(played); });
+    if (const std::optional<Fix>& fix = finding.fix)
+        add(tr("Fix"), "fix", toQt(commandLineOf(fix->settings)),
+            [this, rule = finding.rule, settings = fix->settings] {
+                session().apply(tr("fix %1").arg(toQt(rule)), settings);
+            });
+    if (finding.isProblem() && !session().course.lesson())
+        add(tr("Waive…"), "waive", tr("Accept this finding, and say why"), [this, finding] { askToWaive(finding); });
+    buttons->addStretch();
+    QHBoxLayout* row = rowOf({label});
+    row->addLayout(buttons);
+    row->setSpacing(12);
     row->setStretch(0, 1);
     cards_->addLayout(row);
 }
 
-void AdviceView::propose() {
-    const Evidence* evidence = session().insights.evidence();
-    if (!evidence)
-        return;
-    const Proposal proposal = proposeTimeouts(evidence->system, *evidence->healthy);
-    QString html;
-    for (const std::string& misfit : proposal.misfits)
-        html += QString("<p style='color:%1'><b>%2</b></p>").arg(Theme(palette()).bad.name(), toHtmlText(misfit));
-    html += "<p>" +
-            (proposal.settings.empty() ? tr("No service makes a call here.")
-                                       : tr("From the innermost layer outward, measured on a healthy day:")) +
-            "</p><table cellpadding='3'>";
-    for (std::size_t index = 0; index < proposal.settings.size(); ++index) {
-        const auto& [address, value] = proposal.settings[index];
-        html +=
-            QString("<tr><td><nobr>%1 → %2</nobr></td><td align='right'><nobr><b>%3</b></nobr></td><td>%4</td></tr>")
-                .arg(toHtmlText(address.name), toHtmlText(labelOf(address)),
-                     toHtmlText(describeValue(*address.setting, value)), toHtmlText(proposal.reasons[index]));
-    }
-    auto* dialog = new QDialog(this);
+void AdviceView::askToWaive(const Finding& finding) {
+    auto* dialog = new QInputDialog(this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Proposed timeouts"));
-    auto* reasons = new QTextBrowser;
-    reasons->setHtml(html + "</table>");
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    QPushButton* accept = buttons->addButton(
-        proposal.misfits.empty() ? tr("Apply") : tr("Apply, though they do not fit"), QDialogButtonBox::AcceptRole);
-    accept->setObjectName("apply proposal");
-    accept->setEnabled(!proposal.settings.empty());
-    connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    connect(dialog, &QDialog::accepted, this,
-            [this, proposal] { session().apply(tr("apply the proposed timeouts"), proposal.settings); });
-    auto* layout = new QVBoxLayout(dialog);
-    layout->addWidget(reasons);
-    layout->addWidget(buttons);
-    dialog->resize(820, 420);
+    dialog->setWindowTitle(tr("Waive a finding"));
+    dialog->setLabelText(tr("Why is this acceptable? The reason is saved with the scenario."));
+    connect(dialog, &QInputDialog::textValueSelected, this, [this, finding](const QString& reason) {
+        session().edit(tr("waive %1").arg(toQt(finding.rule)), [&](ScenarioFile file) {
+            for (const std::string& place : finding.places)
+                file = withWaiver(file, {std::string(finding.rule), place, reason.toStdString()});
+            return file;
+        });
+    });
     dialog->open();
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "ui/views/detail_view.h"
+#include "ui/views/work_bar.h"
 
 namespace lab {
 
-/// The findings on After, each with its fix, and the proposal of a whole set of timeouts.
+/// The findings on After, each with the trial that shows it and a fix that has been tried.
 class AdviceView : public DetailView {
     Q_OBJECT
 
@@ -13,13 +14,18 @@ public:
 
 private:
     void refresh(const Results& results) override;
-    void addCard(const Finding& finding);
-    void propose();
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+    void showState();
+    QString textOf(const Finding& finding) const;
+    void addCard(const Finding& finding, const QString& text);
+    void askToWaive(const Finding& finding);
 
     ElidedLabel* summary_ = new ElidedLabel;
-    QPushButton* propose_;
+    WorkBar* work_;
+
     QVBoxLayout* cards_ = nullptr;
-    QString shown_;
+    QStringList shown_;
 };
 
 } // namespace lab

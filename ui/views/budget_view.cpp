@@ -74,7 +74,7 @@ void BudgetView::refresh(const Results& /*results*/) {
 void BudgetView::showChain() {
     if (!isVisible())
         return;
-    const Scenario& scenario = session().document.scenario();
+    const Scenario& scenario = session().played();
     const System after = (session().table().healthy ? scenario.healthy() : scenario).finalAfter();
     const auto interest = [&](const std::string& name) {
         const bool hasSlider = std::ranges::count(session().mainSliders(), addressOf(&Traffic::deadline, name)) > 0;

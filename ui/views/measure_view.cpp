@@ -1,7 +1,7 @@
 #include "ui/views/measure_view.h"
 
-#include "core/analysis/pool_load.h"
 #include "core/analysis/trade_off.h"
+#include "core/analysis/worst_case.h"
 #include "core/scenario/text.h"
 #include "ui/dialogs/import_dialog.h"
 #include "ui/document/qt_text.h"
@@ -56,19 +56,19 @@ MeasureView::MeasureView(Session& owner)
 }
 
 void MeasureView::refresh(const Results& /*results*/) {
-    const Evidence* evidence = session().insights.evidence();
-    const std::shared_ptr<const HealthyDay> day = evidence ? evidence->healthy : nullptr;
+    const Baseline* baseline = session().insights.baseline();
+    const std::shared_ptr<const HealthyDay> day = baseline ? baseline->healthy : nullptr;
     if (day == day_ && day)
         return;
     day_ = day;
-    links_ = evidence ? evidence->links : std::vector<Link>();
-    std::ranges::stable_partition(links_, [&](const Link& link) { return evidence->isService(link.caller); });
+    links_ = baseline ? baseline->plan.links : std::vector<Link>();
+    std::ranges::stable_partition(links_, [&](const Link& link) { return baseline->isService(link.caller); });
     QStringList names;
     for (const Link& link : links_)
         names << toQt(link.caller + " → " + link.callee);
     call_->setItems(names);
     const std::vector<Address>& sliders = session().document.file().view.sliders;
-    if (std::ranges::count(links_, link_) == 0 && !sliders.empty() && evidence)
+    if (std::ranges::count(links_, link_) == 0 && !sliders.empty() && baseline)
         link_ = {sliders[0].name, sliders[0].other};
     if (std::ranges::count(links_, link_) == 0 && !links_.empty())
         link_ = links_[0];
@@ -83,11 +83,11 @@ const Latencies* MeasureView::latencies() const {
 
 void MeasureView::showCall() {
     const Latencies* samples = latencies();
-    const Evidence* evidence = session().insights.evidence();
+    const Baseline* baseline = session().insights.baseline();
     chart_->setLatencies(samples);
     for (QPushButton* action : {useLine_, useTwice_, useRate_})
         action->setEnabled(samples != nullptr);
-    if (!samples || !evidence) {
+    if (!samples || !baseline) {
         figures_->setMessage(day_ ? tr("No call of this kind succeeds on a healthy day.")
                                   : tr("Measuring a healthy day…"));
         costs_->clear();
@@ -99,8 +99,8 @@ void MeasureView::showCall() {
     };
     figures_->setMessage(tr("p50 %1, p99 %2, p99.9 %3, over %4 calls")
                              .arg(at(p50), at(p99), at(p999), toQt(formatCount(samples->count()))));
-    callRate_ = callRate(evidence->system, link_);
-    const Time present = evidence->system.policy(link_).limit();
+    callRate_ = baseline->plan.rateOf(link_);
+    const Time present = baseline->system.policy(link_).limit();
     chart_->setLine(present == never ? day_->replyP99(link_) : present);
 }
 

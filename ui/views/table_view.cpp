@@ -30,8 +30,11 @@ TableView::TableView(Session& owner)
     table_->installEventFilter(this);
     all_->setObjectName("all metrics");
     luckButton_->setToolTip(tr("Runs both worlds again on 30 seeds, and shows how far each change can be trusted"));
-    connect(all_, &QCheckBox::clicked, this,
-            [this](bool on) { session().setTable({session().table().range, session().table().healthy, on}); });
+    connect(all_, &QCheckBox::clicked, this, [this](bool on) {
+        TableOptions options = session().table();
+        options.all = on;
+        session().setTable(options);
+    });
     connect(&luckTask_, &BackgroundTask::failed, this, [this](const QString& message) {
         toggleLuck();
         emit session().notice(message);

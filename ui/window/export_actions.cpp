@@ -9,7 +9,10 @@
 
 namespace lab {
 
-ExportActions::ExportActions(Session& session, ViewStack& views) : session_(session), views_(views) {}
+ExportActions::ExportActions(Session& session, ViewStack& views) : session_(session), views_(views) {
+    connect(&reporting_, &BackgroundTask::failed, this, [this](const QString& error) { showError(views_, error); });
+    connect(&session.document, &Document::opened, &reporting_, &BackgroundTask::cancel);
+}
 
 void ExportActions::saveView() {
     QWidget* chart = views_.currentView().chart();
@@ -19,13 +22,20 @@ void ExportActions::saveView() {
 
 void ExportActions::saveReport() {
     withCurrentResults(views_, session_, [this](const Results&) {
-        const std::shared_ptr<const Results> results = session_.runner.sharedResults();
-        const ScenarioFile file = session_.document.file();
-        const Lesson* lesson = session_.course.lesson();
-        saveExport(
-            views_, session_, "report.pdf",
-            [&](const QString& path) { return reportBytes(path, file, results, lesson, session_.insights.days()); },
-            tr("PDF (*.pdf);;Web page (*.html);;Markdown (*.md)"));
+        const Lesson* open = session_.course.lesson();
+        emit session_.notice(tr("Running the report's trials. You will be asked where to save it."));
+        reporting_.start([this, results = session_.runner.sharedResults(), file = session_.document.file(),
+                          lesson = open ? std::optional(*open) : std::nullopt](const BackgroundTask::Context& context) {
+            HealthyDays& days = session_.insights.days();
+            context.post([this, results, &days,
+                          report = reportOf(file, results->table, results->request.table, lesson ? &*lesson : nullptr,
+                                            days, context.supervisor())] {
+                saveExport(
+                    views_, session_, "report.pdf",
+                    [&](const QString& path) { return reportBytes(path, report, results, days); },
+                    tr("PDF (*.pdf);;Web page (*.html);;Markdown (*.md)"));
+            });
+        });
     });
 }
 

@@ -18,6 +18,7 @@ public:
 private:
     Session& session_;
     ViewStack& views_;
+    BackgroundTask reporting_{BackgroundTask::Urgency::Awaited};
 };
 
 } // namespace lab

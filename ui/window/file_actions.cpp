@@ -99,7 +99,8 @@ void FileActions::offerRecovery() {
     for (const Recovery::Copy& copy : Recovery::abandonedCopies()) {
         const qsizetype answer = ask(window_,
                                      tr("Timeout Lab stopped with unsaved work on “%1”, at %2.")
-                                         .arg(copy.title, QLocale().toString(copy.written, QLocale::ShortFormat)),
+                                         .arg(copy.title.isEmpty() ? tr("Untitled") : copy.title,
+                                              QLocale().toString(copy.written, QLocale::ShortFormat)),
                                      {tr("&Recover it"), tr("&Discard it"), tr("Ask next time")});
         if (answer == 1)
             Recovery::discard(copy);

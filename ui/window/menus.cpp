@@ -143,7 +143,7 @@ void MainWindow::addHelpMenu() {
                "<p><b>Each bar in the picture is a thread</b>, and grows while the thread waits. The purple wall is "
                "the timeout that ends the wait.</p>"
                "<p><b>Drag the wall or a slider</b>, and both worlds run again. The strip under a slider is tall and "
-               "green where the watched traffic survives the incident and a healthy day loses nothing. Right-click a "
+               "green where a healthy day holds and the incident is contained. Right-click a "
                "control to keep it among the main ones.</p>"
                "<p><b>Click a bar or a dot</b> to see what happened to that request. Esc comes back to the picture.</p>"
                "<p><b>On the timeline</b>, a diamond is a change that you made: drag it, or "

@@ -7,14 +7,17 @@
 
 namespace lab {
 
-StatusLine::StatusLine(Session& session) : session_(session) {
+StatusLine::StatusLine(Session& session)
+    : session_(session), endTrial_(button(tr("End the trial"), "end trial", this, [this] { session_.endTrial(); })) {
     text_->setObjectName("status");
     working_->setObjectName("working");
     working_->setAccessibleName(tr("Simulating"));
 
     working_->setFixedSize(120, fontMetrics().height() - 2);
-    setLayout(rowOf({text_, working_}));
+    setLayout(rowOf({text_, working_, endTrial_}));
     layout()->setContentsMargins(12, 0, 2, 2);
+    endTrial_->setFixedHeight(fontMetrics().height() + 3);
+    text_->setMinimumHeight(endTrial_->height());
     working_->hide();
     noticeTime_.setSingleShot(true);
     noticeTime_.setInterval(8000);
@@ -55,6 +58,7 @@ void StatusLine::refresh() {
         slowRun_.start();
     }
 
+    endTrial_->setVisible(session_.table().trial.has_value());
     const ScenarioFile& file = session_.document.file();
     const QString about =
         file.about.empty() && session_.isEditing()
@@ -69,6 +73,10 @@ void StatusLine::refresh() {
         text_->setMessage("▸ " + notice_, theme.accent);
     else if (!working_->isHidden())
         text_->setMessage(tr("Simulating…"), theme.faint);
+    else if (session_.table().trial)
+        text_->setMessage(tr("Trial: both worlds %1, in place of the scenario's incidents. The sliders still work.")
+                              .arg(toQt(session_.trialWhen())),
+                          theme.accent);
     else
         text_->setMessage(toQt(file.title) + (about.isEmpty() || file.title.empty() ? "" : ". ") + about, theme.faint);
 }

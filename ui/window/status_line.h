@@ -22,6 +22,7 @@ private:
     Session& session_;
     ElidedLabel* text_ = new ElidedLabel;
     QProgressBar* working_ = new QProgressBar;
+    QPushButton* endTrial_;
     QString notice_;
     QTimer noticeTime_;
     QTimer slowRun_;

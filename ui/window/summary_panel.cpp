@@ -12,10 +12,8 @@ SummaryPanel::SummaryPanel(Session& session) : session_(session) {
     QFont bold;
     bold.setBold(true);
     range_->setFont(bold);
-    connect(range_, &QComboBox::activated, this, [this](int index) {
-        session_.setTable(
-            {ranges_.at(static_cast<std::size_t>(index)), session_.table().healthy, session_.table().all});
-    });
+    connect(range_, &QComboBox::activated, this,
+            [this](int index) { session_.setRange(ranges_.at(static_cast<std::size_t>(index))); });
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(6, 3, 6, 3);
     layout->setSpacing(3);
@@ -59,7 +57,8 @@ void SummaryPanel::refresh() {
 /// It names the range of the figures on show, which a long run may not yet have caught up with.
 void SummaryPanel::refreshRanges() {
     const RunRequest& shown = session_.results()->request;
-    const Time duration = shown.scenario.system.duration;
+    const Scenario& played = shown.table.trial ? session_.results()->scenario : shown.scenario;
+    const Time duration = played.system.duration;
     QStringList names;
     ranges_.clear();
     const auto offer = [&](const QString& name, TimeRange range) {
@@ -69,11 +68,12 @@ void SummaryPanel::refreshRanges() {
         }
     };
     offer(shown.table.healthy ? tr("The whole run, on a healthy day")
-                              : tr("The whole run, 0 to %1").arg(clockText(duration)),
+                              : (shown.table.trial ? tr("The whole trial, 0 to %1") : tr("The whole run, 0 to %1"))
+                                    .arg(clockText(duration)),
           {});
-    for (const Change& change : shown.scenario.changes | std::views::reverse | std::views::take(5))
+    for (const Change& change : played.changes | std::views::reverse | std::views::take(5))
         offer(tr("Since your change at %1").arg(clockText(change.at)), {change.at});
-    for (const auto& [name, incident] : shown.scenario.system.incidents | std::views::take(10))
+    for (const auto& [name, incident] : played.system.incidents | std::views::take(10))
         offer(tr("During %1").arg(toQt(name)), incident.window());
     const TimeRange marked = shown.table.range;
     offer(tr("From %1 to %2").arg(clockText(marked.from), clockText(std::min(marked.until, duration))), marked);

@@ -2,6 +2,7 @@
 
 #include "ui/map/map_view.h"
 #include "ui/views/advice_view.h"
+#include "ui/views/break_view.h"
 #include "ui/views/budget_view.h"
 #include "ui/views/measure_view.h"
 #include "ui/views/over_time_view.h"
@@ -37,6 +38,7 @@ constexpr std::array allTabs = std::to_array<Tab>({
     {"map", QT_TRANSLATE_NOOP("lab::ViewStack", "Map"), "Ctrl+3", build<MapView>},
     {"request", QT_TRANSLATE_NOOP("lab::ViewStack", "Request"), "Ctrl+4", build<RequestView>},
     {"budget", QT_TRANSLATE_NOOP("lab::ViewStack", "Budget"), "Ctrl+5", build<BudgetView>},
+    {"break", QT_TRANSLATE_NOOP("lab::ViewStack", "Break it"), "Ctrl+K", build<BreakView>},
     {"advice", QT_TRANSLATE_NOOP("lab::ViewStack", "Advice"), "Ctrl+6", build<AdviceView>},
     {"measure", QT_TRANSLATE_NOOP("lab::ViewStack", "Measure"), "Ctrl+7", build<MeasureView>},
     {"tune", QT_TRANSLATE_NOOP("lab::ViewStack", "Tune"), "Ctrl+8", build<TuneView>},
@@ -80,6 +82,7 @@ ViewStack::ViewStack(Session& session) : session_(session), bar_(new SteadyTabBa
         if (session_.isEditing() && index != indexOfTab("map") && index != indexOfTab("text"))
             session_.setEditing(false);
     });
+    connect(&session, &Session::trialStarted, this, [this] { open("picture"); });
     connect(&session, &Session::requestChosen, this, [this] { open("request"); });
     connect(&session, &Session::optionsChanged, this, [this] {
         if (session_.isEditing() != std::exchange(wasEditing_, session_.isEditing()) && wasEditing_)
@@ -139,7 +142,7 @@ void ViewStack::applyLocks() {
 }
 
 void ViewStack::countProblems() {
-    const auto problems = std::ranges::count_if(session_.insights.findings(), &Finding::isProblem);
+    const auto problems = session_.insights.advice() ? session_.insights.advice()->count(Finding::Level::Problem) : 0;
     bar_->setTabText(indexOfTab("advice"), problems == 0    ? tr("Advice")
                                            : problems > 999 ? tr("Advice (1k+)")
                                                             : tr("Advice (%1)").arg(problems));

@@ -318,8 +318,9 @@ std::string contrast(const StageReader& before, const StageReader& after, const 
                 : before.isFull() ? fmt::format("threads are free, {} ", link)
                                   : "") +
                after.fate() +
-               (after.isInTrouble() && after.successRate() > before.successRate() + 5 ? ", though fewer than in Before"
-                                                                                      : "");
+               (after.isInTrouble() && after.successRate() > before.successRate() + 5
+                    ? ", though more are served than in Before"
+                    : "");
     if (before.isFull() && !after.isFull())
         return fmt::format("{}. Threads come free again, {} {}", defence, link, after.fate());
     if (after.isFull())

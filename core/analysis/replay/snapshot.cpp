@@ -111,8 +111,8 @@ Snapshot TraceIndex::at(const Trace& trace, const Graph& graph, Time time) const
             callers[span.id] = {span.host, pool.running.size()};
         ++(running ? pool.busy : pool.waiting);
         (running ? pool.running : pool.queued)
-            .push_back({span.request, span.arrived, span.started, span.traffic, span.replica, stateOf(span, time),
-                        span.left <= time});
+            .push_back({span.request, span.arrived, span.started, span.traffic, span.replica, span.service,
+                        stateOf(span, time), span.left <= time});
     };
     for (std::size_t block = 0; block < blockEnds_.size() && trace.spans[block * blockSize].sent <= time; ++block) {
         const std::size_t end = blockEnds_[block] > time ? std::min(trace.spans.size(), (block + 1) * blockSize) : 0;

@@ -27,6 +27,7 @@ struct Occupant {
     Time started = never;
     std::uint16_t traffic = 0;
     std::uint16_t replica = 0;
+    std::uint16_t service = 0; ///< The one that was called, which may be a part.
     State state = State::Queued;
     bool abandoned = false;          ///< Its caller has left.
     Wait wait{};                     ///< Only while it is waiting.

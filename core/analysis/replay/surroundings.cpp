@@ -59,6 +59,21 @@ void addIncidents(Surroundings& around, const System& system, const Graph& graph
     }
 }
 
+/// The ways in to the pool. While one of a host's parts is in trouble, only the ways to that part.
+std::vector<Link> linksInto(const System& after, const Graph& graph, const Surroundings& around, Time now) {
+    std::vector<Link> links;
+    std::ranges::copy_if(graph.links, std::back_inserter(links), [&](const Link& link) {
+        return link.callee != around.host && after.hostOf(link.callee) == around.host &&
+               std::ranges::any_of(after.incidents, [&](const auto& entry) {
+                   return entry.second.service == link.callee && entry.second.window().contains(now);
+               });
+    });
+    if (links.empty())
+        for (const Surroundings::Visitor& visitor : around.visitors)
+            links.push_back(graph.links[visitor.link]);
+    return links;
+}
+
 } // namespace
 
 const Surroundings::Dependency* Surroundings::dependencyOver(std::size_t link) const {
@@ -121,10 +136,11 @@ std::optional<Address> wallOf(const System& after, const Graph& graph, const Sur
     std::ranges::transform(dependencies, std::back_inserter(links),
                            [&](const auto& dependency) { return graph.links[dependency.link]; });
     if (links.empty())
-        for (const Surroundings::Visitor& visitor : around.visitors)
-            links.push_back(graph.links[visitor.link]);
+        links = linksInto(after, graph, around, now);
     for (const Address& address : preferred) {
-        if (address.is(&Service::workTimeout) && after.hostOf(address.name) == around.host)
+        if (address.is(&Service::workTimeout) && after.hostOf(address.name) == around.host &&
+            (!dependencies.empty() ||
+             std::ranges::any_of(links, [&](const Link& link) { return after.isHitWith(link.callee, address.name); })))
             return workTimeoutOf(after, address.name);
         if (std::ranges::any_of(links, [&](const Link& link) { return canStop(address, link, after); }))
             return address;

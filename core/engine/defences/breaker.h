@@ -23,9 +23,9 @@ public:
             refuse(call, CallEvent::BreakerRefusal, Outcome::Rejected);
             return;
         }
-        next.pickReplica = [this](Key key) -> ThreadPool& {
+        next.pickReplica = [this, from = call.caller.replica](Key key) -> ThreadPool& {
             ThreadPool& picked =
-                perReplica_ ? pickReplicaAmong(*link.callee, key, admitting_) : pickReplica(*link.callee, key);
+                perReplica_ ? pickReplicaAmong(link, from, key, admitting_) : pickReplica(link, from, key);
             countProbe(circuitOf(picked.replica), 1);
             return picked;
         };

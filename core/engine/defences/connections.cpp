@@ -42,6 +42,7 @@ void Connections::acquire(Attempt& attempt) {
         return;
     }
     pool.waiters.push_back(attempt);
+    Recorder::connectionAwaited(attempt, pool.waiters.size());
     attempt.stage = Attempt::Stage::AwaitingConnection;
     setTimer(attempt, plus(sim_.now, attempt.policy().acquireTimeout), Ending::AcquireTimeout);
     setAlarm(sim_, attempt);

@@ -23,7 +23,7 @@ struct ConnectionPool {
     Connections* owner = nullptr;
     std::int64_t inUse = 0;
     boost::container::deque<Idle> idle{}; ///< The one that was used last is at the back.
-    List<Attempt, Waiters> waiters{};
+    List<Attempt, Waiters, true> waiters{};
 
     /// The attempt is done with its connection, or with waiting for one.
     void giveBack(Attempt& attempt, bool reusable);

@@ -8,7 +8,14 @@
 namespace lab {
 
 double Supervisor::progress() const {
-    return std::clamp(static_cast<double>(done_) / static_cast<double>(tasks_ * wholeTask), 0.0, 1.0);
+    const double ofStage = std::clamp(static_cast<double>(done_) / static_cast<double>(tasks_ * wholeTask), 0.0, 1.0);
+    return stageFrom_ + ofStage * (stageUntil_ - stageFrom_);
+}
+
+void Supervisor::beginStage(double from, double until) {
+    done_ = 0;
+    stageFrom_ = from;
+    stageUntil_ = until;
 }
 
 void Supervisor::beginTasks(std::size_t count) {

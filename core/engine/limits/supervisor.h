@@ -33,6 +33,8 @@ public:
     double progress() const;
 
     // For the work itself.
+    /// The tasks that follow cover this part of the whole, from 0 to 1.
+    void beginStage(double from, double until);
     void beginTasks(std::size_t count);
     void finishTask() { done_ += wholeTask; }
     /// While one task has failed, the others need not go on.
@@ -48,7 +50,14 @@ private:
     std::atomic<bool> failed_ = false;
     std::atomic<std::int64_t> tasks_ = 1;
     std::atomic<std::int64_t> done_ = 0;
+    std::atomic<double> stageFrom_ = 0;
+    std::atomic<double> stageUntil_ = 1;
 };
+
+inline void beginStage(Supervisor* supervisor, double from, double until) {
+    if (supervisor)
+        supervisor->beginStage(from, until);
+}
 
 inline void throwIfCancelled(const Supervisor* supervisor) {
     if (supervisor && supervisor->shouldStop())

@@ -46,12 +46,10 @@ constexpr std::string_view nameOf(Ending ending) {
     return names.at(static_cast<std::size_t>(ending));
 }
 
+inline constexpr std::size_t endingCount = static_cast<std::size_t>(Ending::EnforcedLimit) + 1;
+
 constexpr bool isTimeout(Ending ending) {
     return ending >= Ending::ConnectTimeout;
-}
-
-constexpr bool isClipped(Ending ending) {
-    return ending >= Ending::ClippedRead;
 }
 
 /// Why the callee stopped working on a request.

@@ -28,6 +28,8 @@ Run Recorder::finish(Simulation& sim) {
         CallSamples& samples = run.links.emplace_back(std::move(link.tally)).samples;
         for (Latencies* latencies : {&samples.handshakes, &samples.replies, &samples.onThread, &samples.totals})
             latencies->seal();
+        for (auto& [traffic, replies] : samples.repliesByTraffic)
+            replies.seal();
     }
     for (TrafficState& traffic : sim.traffics)
         run.traffics.emplace_back(std::move(traffic.tally)).latencies.seal();
@@ -43,6 +45,8 @@ void Recorder::countUnfinished(Simulation& sim) {
     for (const Attempt* waiter :
          sim.attempts.select([](const Attempt& each) { return each.stage == Attempt::Stage::AwaitingConnection; }))
         gotNoReply(*waiter, Ending::StillWaiting);
+    for (const Attempt* awaited : sim.attempts.select([](const Attempt& each) { return each.callerWaits(); }))
+        ++awaited->link->tally.neverEnded;
     for (const Call* call : sim.calls.select([](const Call& each) { return !each.isOver; }))
         call->link->defences.tell([&](Defence& defence) { defence.callStuck(*call); });
     for (Attempt* attempt : sim.attempts.select([](const Attempt& each) { return each.span != nullptr; }))
@@ -65,6 +69,7 @@ void Recorder::requestStuck(const Attempt& request) const {
         threadFreed(request, never);
     if (!request.isAtCallee())
         return;
+    request.link->callee->tally.leftQueued += request.holdsThread() ? 0 : 1;
     if (request.span)
         traceCallee(request, Outcome::Stuck, Finish::Unfinished, never);
 
@@ -92,6 +97,8 @@ void Recorder::callSends(const Call& call, bool hedge) {
 void Recorder::note(const Call& call, CallEvent event, TimeRange when) {
     const UserRequest& user = *call.caller.user;
     call.link->tally.events.at(static_cast<std::size_t>(event)) += user.counted ? 1 : 0;
+    if (event == CallEvent::NoTimeLeft && user.counted && !call.sentAny)
+        ++call.link->tally.cutsByTraffic[user.traffic];
     if (user.record != untraced)
         listener_->noted({when.from, when.until, user.key, call.callerSpan, call.link->index, event});
 }
@@ -124,7 +131,12 @@ LAB_RARE void Recorder::countFailure(const Attempt& request, Outcome outcome, Fi
     request.link->tally.turnedAway += turnedAway;
     tally.cancelled += finish == Finish::Cancelled ? 1 : 0;
     tally.workTimeouts += finish == Finish::WorkTimeout ? 1 : 0;
-    request.link->tally.workTimeoutReplies += finish == Finish::WorkTimeout && request.callerWaits() ? 1 : 0;
+    tally.queueTimeouts += finish == Finish::QueueTimeout ? 1 : 0;
+    tally.rateLimited += finish == Finish::RateLimited ? 1 : 0;
+    if (finish == Finish::WorkTimeout && request.callerWaits()) {
+        ++request.link->tally.workTimeoutReplies;
+        ++request.link->tally.cutsByTraffic[request.caller.user->traffic];
+    }
     request.link->tally.foundClosed += finish == Finish::FoundClosed ? 1 : 0;
 }
 
@@ -138,8 +150,8 @@ LAB_RARE void Recorder::gotNoReply(const Attempt& attempt, Ending ending) {
     LinkTally& tally = attempt.link->tally;
     ++tally.trueStates.at(static_cast<std::size_t>(trueStateOf(attempt)));
     tally.falseTimeouts += attempt.touched ? 0 : 1;
-    tally.clipped += isClipped(ending) ? 1 : 0;
-    tally.acquireTimeouts += ending == Ending::AcquireTimeout ? 1 : 0;
+    ++tally.endings.at(static_cast<std::size_t>(ending));
+    ++tally.cutsByTraffic[attempt.caller.user->traffic];
 }
 
 LAB_RARE void Recorder::sample(const Attempt& attempt, Ending ending) const {
@@ -149,6 +161,7 @@ LAB_RARE void Recorder::sample(const Attempt& attempt, Ending ending) const {
     ++samples.count;
     samples.handshakes.add(attempt.callee->handshake.draw(attempt.key, Purpose::Handshake));
     samples.replies.add(attempt.left - attempt.arrived);
+    samples.repliesByTraffic[attempt.caller.user->traffic].add(attempt.left - attempt.arrived);
     samples.onThread.add(attempt.left - attempt.started);
     samples.totals.add(attempt.left - attempt.sent);
 }

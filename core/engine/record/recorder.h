@@ -57,6 +57,10 @@ public:
     static void connectionAskedFor(const Attempt& attempt) {
         attempt.link->tally.handshakes -= attempt.counted ? 1 : 0;
     }
+    static void connectionAwaited(const Attempt& attempt, std::size_t waiters) {
+        std::int64_t& most = attempt.link->tally.mostAwaitingConnection;
+        most = std::max(most, static_cast<std::int64_t>(waiters));
+    }
     static void connectionOpened(const Attempt& attempt) { attempt.link->tally.handshakes += attempt.counted ? 1 : 0; }
 
     static void connectionReused(const Attempt& attempt) {

@@ -124,6 +124,18 @@ private slots:
                     addressOf({"a", callee}, &CallPolicy::readTimeout));
     }
 
+    void atAHostTheWallGoesToThePartInTrouble() {
+        const Scenario scenario = scenarioOf(R"(duration = "30s"
+            traffic.t = { to = "a", rate = 5 }
+            service = { a.calls = ["read", "write"], db.threads = 4, read.part_of = "db", write.part_of = "db" }
+            incident.x = { service = "write", kind = "hang", from = "5s" })")
+                                      .scenario;
+        const Graph graph(scenario);
+        QVERIFY(wallOf(scenario.system, graph, surroundingsOf(scenario, graph, graph.serviceIndex("db")),
+                       {addressOf({"a", "read"}, &CallPolicy::readTimeout)},
+                       7 * second) == addressOf({"a", "write"}, &CallPolicy::readTimeout));
+    }
+
     void harmIsListedOnlyWhereThereIsSome() {
         const auto charges = [](const char* name) {
             return std::ranges::count(summarised(builtIn(name).scenario).results, "Double charges or writes",

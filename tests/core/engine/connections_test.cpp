@@ -117,6 +117,15 @@ call.users.db = { connections = 1, read_timeout = "200ms", acquire_timeout = "30
         QCOMPARE(worlds.after("users", "max"), 2000);
     }
 
+    void eachReplicaOfTheCallerUsesAllItsPools() {
+        const Worlds worlds(scenarioOf(R"(duration = "10s"
+traffic.users = { to = "web", every = "10ms" }
+service.web = { replicas = 4, calls = ["db"] }
+service.db = { replicas = 4, latency = "100ms" }
+call.web.db = { connections = 1, acquire_timeout = "1ms" })"));
+        QCOMPARE(worlds.after("users", "success_rate"), 100);
+    }
+
     void aPoolSwitchedOnInMidRunCountsThoseInUseAndStartsCold() {
         const Worlds worlds(twoTiers(R"([[change]]
 at = "50ms"

@@ -1,0 +1,159 @@
+#include "core/advice/weighing.h"
+
+#include "core/analysis/plain_words.h"
+#include "core/scenario/text.h"
+#include "core/scenario/value_text.h"
+
+#include <fmt/format.h>
+
+namespace lab::advice {
+namespace {
+
+constexpr double mostHealthyCost = 0.1;
+constexpr double mostHealthyDegraded = 0.5;
+constexpr const char* refused = "the run passes a stated limit";
+
+struct SideEffect {
+    std::int64_t (TrialRun::*count)() const;
+    std::string_view name;
+};
+
+constexpr std::array sideEffects = std::to_array<SideEffect>({{&TrialRun::orphanWrites, "writes for failed requests"},
+                                                              {&TrialRun::duplicateWrites, "second writes"},
+                                                              {&TrialRun::lostJobs, "lost jobs"}});
+
+double percentOf(const TrafficTally& tally, Outcome outcome) {
+    return 100 * static_cast<double>(tally.count(outcome)) /
+           static_cast<double>(std::max<std::int64_t>(1, tally.offered()));
+}
+
+/// The allowance is measured from perfection and not from the last fix, so that many fixes cannot add up past it.
+std::string harmToTraffic(const std::string& name, const Traffic& traffic, const TrafficTally& old,
+                          const TrafficTally& changed) {
+    const double allowed =
+        std::min(mostHealthyCost, traffic.targetSuccess == noNumber ? 100 : (100 - traffic.targetSuccess) / 3);
+    const double turnedDown = 100 - changed.percentServed() - percentOf(changed, Outcome::Failed);
+    if (changed.percentServed() < old.percentServed() &&
+        (turnedDown > allowed || changed.count(Outcome::Failed) > old.count(Outcome::Failed) ||
+         missesSuccess(traffic, changed)))
+        return fmt::format("{} served falls from {} % to {} %", name, formatPercent(old.percentServed(), 2),
+                           formatPercent(changed.percentServed(), 2));
+    if (changed.count(Outcome::Served) < old.count(Outcome::Served) &&
+        percentOf(changed, Outcome::Degraded) > std::max(mostHealthyDegraded, percentOf(old, Outcome::Degraded)))
+        return fmt::format("{} % of {} gets a lesser answer", formatPercent(percentOf(changed, Outcome::Degraded)),
+                           name);
+    if (missesP99(traffic, changed) && !missesP99(traffic, old))
+        return fmt::format("{} misses its p99 target", name);
+    return "";
+}
+
+std::string sideEffectIn(const TrialRun& old, const TrialRun& changed) {
+    std::int64_t writes = 0;
+    for (const ServiceTally& service : changed.services)
+        writes += service.writes;
+    for (const auto& [count, name] : sideEffects)
+        // A request that fails anyway may now fail a step later, and such chance is no trade.
+        if ((changed.*count)() >
+            (old.*count)() + (count == &TrialRun::orphanWrites && (old.*count)() > 0 ? writes / 500 : 0))
+            return fmt::format("{} rise from {} to {}", name, formatCount((old.*count)()),
+                               formatCount((changed.*count)()));
+    return "";
+}
+
+std::string harmOnTheWhole(const Trial& trial, Evidence& old, Evidence& changed, double tolerance) {
+    const TrialRun* before = old.trials.find(trial);
+    const TrialRun* after = before ? changed.trials.find(trial) : nullptr;
+    if (!before || (!after && trial.kind == Trial::Kind::NearTimeout))
+        return "";
+    std::string harm = after ? sideEffectIn(*before, *after) : refused;
+    if (harm.empty() && after->percentServed() < before->percentServed() - tolerance)
+        harm = fmt::format("requests served fall from {} % to {} %", formatPercent(before->percentServed()),
+                           formatPercent(after->percentServed()));
+    return harm.empty() ? harm : before->when + ", " + harm;
+}
+
+} // namespace
+
+std::string harmOnHealthyDay(Evidence& old, Evidence& changed) {
+    using enum Trial::Kind;
+    std::vector<Trial> days{{Healthy}};
+    // A much shorter day can lose more to one unlucky request, and timed changes make it another day.
+    if (const TrialPlan& plan = old.trials.plan();
+        2 * plan.costOf(NoIncident) < plan.costOf(Healthy) || !old.trials.scenario().changes.empty())
+        days.push_back({NoIncident});
+    changed.trials.prepare({{Healthy}, {Trial::Kind::Incident}});
+    for (const Trial& trial : days) {
+        const TrialRun& before = trial.kind == Healthy ? old.trials.healthy() : old.trials.at(trial);
+        const TrialRun* after = changed.trials.find(before.trial);
+        std::string harm = after ? sideEffectIn(before, *after) : refused;
+        for (std::size_t index = 0; harm.empty() && index < before.traffics.size(); ++index) {
+            const std::string& name = old.graph.traffics[index];
+            harm = harmToTraffic(name, old.system.traffics.at(name), before.traffics[index], after->traffics[index]);
+        }
+        if (!harm.empty())
+            return before.when + ", " + harm;
+    }
+    return "";
+}
+
+std::string harmInIncident(Evidence& old, Evidence& changed) {
+    return harmOnTheWhole({Trial::Kind::Incident}, old, changed, mostHealthyCost);
+}
+
+std::string harmIn(const Trial& trial, Evidence& old, Evidence& changed) {
+    // A request that outwaits a fault counts as served, however late, so these say nothing about success.
+    const bool canBeOutwaited = trial.kind == Trial::Kind::Stall || trial.kind == Trial::Kind::Slow;
+    return harmOnTheWhole(trial, old, changed, canBeOutwaited ? 100 : 1);
+}
+
+Differences differencesIn(const TrialRun& old, const TrialRun& changed, const Graph& graph,
+                          const std::vector<QuotedFigure>& quoted) {
+    Differences differences;
+    const auto add = [&](bool isGain, std::string_view label, const std::string& from, const std::string& to) {
+        if (from != to)
+            (isGain ? differences.gains : differences.costs).push_back(fmt::format("{} {} → {}", label, from, to));
+    };
+    std::multimap<double, std::size_t, std::greater<>> largest;
+    for (std::size_t index = 0; index < old.traffics.size(); ++index)
+        largest.emplace(std::abs(changed.traffics[index].percentServed() - old.traffics[index].percentServed()), index);
+    const int decimals = old.incidents.empty() ? 2 : 1;
+    for (const auto& [size, index] : largest) {
+        const TrafficTally& before = old.traffics[index];
+        const TrafficTally& after = changed.traffics[index];
+        const bool isGain = after.percentServed() > before.percentServed();
+        if (size >= (old.incidents.empty() ? 0.005 : 0.5) &&
+            (isGain ? differences.gains : differences.costs).size() < 3)
+            add(isGain, graph.traffics[index] + " served", formatPercent(before.percentServed(), decimals) + " %",
+                formatPercent(after.percentServed(), decimals) + " %");
+        if (percentOf(after, Outcome::Degraded) >
+                percentOf(before, Outcome::Degraded) + (old.incidents.empty() ? 0.005 : 0.5) &&
+            differences.costs.size() < 3)
+            add(false, graph.traffics[index] + " with a lesser answer",
+                formatPercent(percentOf(before, Outcome::Degraded), decimals) + " %",
+                formatPercent(percentOf(after, Outcome::Degraded), decimals) + " %");
+    }
+    for (const auto& [count, name] : sideEffects)
+        add((changed.*count)() < (old.*count)(), name, formatCount((old.*count)()), formatCount((changed.*count)()));
+    for (const auto& [probe, label, figure] : quoted)
+        if (const double after = probe.read(changed).value_or(0);
+            after < figure && !probe.metric->isSuccessRate() && !probe.metric->isSideEffect())
+            add(true, label, describeFigure(*probe.metric, figure), describeFigure(*probe.metric, after));
+    return differences;
+}
+
+std::string describeRemedy(const Evidence& evidence, const Remedy& remedy) {
+    constexpr std::size_t mostListed = 6;
+    std::vector<std::string> parts;
+    for (const auto& [address, value] :
+         std::span(remedy).first(remedy.size() > mostListed ? mostListed - 2 : remedy.size()))
+        parts.push_back(
+            (distinctLabelOf(evidence.system, evidence.graph, address) == labelOf(address) || address.other.empty()
+                 ? labelOf(address)
+                 : fmt::format("the {} on {} → {}", address.setting->label, address.name, address.other)) +
+            " to " + describeValue(*address.setting, value));
+    if (parts.size() < remedy.size())
+        parts.push_back(fmt::format("{} more settings", remedy.size() - parts.size()));
+    return listed(parts);
+}
+
+} // namespace lab::advice

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/analysis/metrics.h"
+#include "core/analysis/trials.h"
+
+namespace lab {
+
+/// Break it: every service under every fault, in both worlds.
+struct Breakage {
+    /// One metric of one trial, in Before and in After.
+    struct Reading {
+        enum class Role : std::uint8_t { NeedsIt, Bystander, SideEffect };
+
+        Probe probe;
+        Role role;
+        std::array<double, 2> figures;
+    };
+
+    struct Cell {
+        Trial trial;
+        std::string when{};
+        std::string whyNotRun{};
+        std::vector<Reading> readings{}; ///< Each traffic's success rate, and any side effect that is not zero.
+
+        /// The success rate of the traffic in that role that fares worst in that world.
+        std::optional<double> lowest(Reading::Role role, Side side) const;
+        bool hasSideEffect(Side side) const;
+    };
+
+    struct Row {
+        std::string service;
+        std::vector<Cell> cells; ///< One for each of everyFault.
+    };
+
+    std::vector<Row> rows; ///< Worst first, by what After's bystanders lose.
+    std::vector<std::string> leftOut;
+};
+
+Breakage breakEverything(const Scenario& scenario, const Workers& workers);
+/// Rounded down, so that only 100 reads as 100: "99.9", "37".
+std::string briefPercent(double percent);
+/// A sentence, or nothing if every service was tried.
+std::string describeLeftOut(const std::vector<std::string>& services);
+
+} // namespace lab
