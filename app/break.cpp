@@ -13,7 +13,7 @@ Exit breakIt(const Arguments& arguments) {
     std::string remarks;
     for (const Breakage::Row& row : breakage.rows)
         for (const Breakage::Cell& cell : row.cells)
-            if (!cell.whyNotRun.empty())
+            if (!cell.whyNotRun.empty() && !cell.hasNoMeaning())
                 remarks += cell.trial.name() + " was not run: " + cell.whyNotRun + ".\n";
     remarks += breakage.leftOut.empty() ? "" : describeLeftOut(breakage.leftOut) + "\n";
     if (formatOf(arguments, "table") == "table") {

@@ -9,7 +9,7 @@ namespace {
 
 Time handshakeP99(const Evidence& evidence, const Link& link) {
     const LinkTally* tally = evidence.day->find(link);
-    return tally ? tally->samples.handshakes.percentile(p99).value_or(0) : 0;
+    return tally ? tally->samples().handshakes.percentile(p99).value_or(0) : 0;
 }
 
 } // namespace
@@ -36,7 +36,7 @@ Remedies worthTrying(const System& system, const Remedies& remedies) {
 Time timeoutFor(const Evidence& evidence, const Link& link, int generosity) {
     const Time twice = twiceP99(evidence.day->slowestTrafficsP99(link));
     const LinkTally* tally = evidence.day->find(link);
-    const Time slowest = tally ? tally->samples.totals.percentile(p100).value_or(0) : 0;
+    const Time slowest = tally ? tally->samples().totals.percentile(p100).value_or(0) : 0;
     const Time sparing = std::max(times(twice, 3) / 2, scaled(slowest, 1.1));
     if (generosity == generosities - 1)
         return tidyTimeout(std::max(sparing, scaled(evidence.slowestInIncident(link.callee), 1.1)));

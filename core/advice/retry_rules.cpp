@@ -55,7 +55,7 @@ void addLackOfRoom(Evidence& evidence, const Nesting& nesting, Symptoms& symptom
                             noRetriesOn(link)};
         }};
     const LinkTally* healthy = evidence.day->find(link);
-    const Time usual = std::max<Time>(1, healthy ? healthy->samples.replies.percentile(p50).value_or(need) : need);
+    const Time usual = std::max<Time>(1, healthy ? healthy->samples().replies.percentile(p50).value_or(need) : need);
     if (const TrialRun* run = evidence.broken(link.callee);
         run && left < usual && evidence.tally(*run, link).retries > 0) {
         Quote& quote = symptom.quote.emplace(evidence.quote(*run));

@@ -25,6 +25,8 @@ struct Breakage {
         /// The success rate of the traffic in that role that fares worst in that world.
         std::optional<double> lowest(Reading::Role role, Side side) const;
         bool hasSideEffect(Side side) const;
+        /// There is no timeout for it to be just under.
+        bool hasNoMeaning() const { return trial.kind == Trial::Kind::NearTimeout && whyNotRun.starts_with(noLimit); }
     };
 
     struct Row {

@@ -106,7 +106,7 @@ const LinkTally* HealthyDay::find(const Link& link) const {
 
 Time HealthyDay::replyP99(const Link& link) const {
     const LinkTally* tally = find(link);
-    if (const std::optional<Time> measured = tally ? tally->samples.replies.percentile(p99) : std::nullopt)
+    if (const std::optional<Time> measured = tally ? tally->samples().replies.percentile(p99) : std::nullopt)
         return *measured;
     return onPaper.contains(link.callee) ? onPaper.at(link.callee) : 0;
 }
@@ -114,14 +114,14 @@ Time HealthyDay::replyP99(const Link& link) const {
 Time HealthyDay::slowestTrafficsP99(const Link& link) const {
     Time slowest = replyP99(link);
     if (const LinkTally* tally = find(link))
-        for (const auto& [traffic, replies] : tally->samples.repliesByTraffic)
+        for (const auto& [traffic, replies] : tally->samples().repliesByTraffic)
             slowest = std::max(slowest, replies.percentile(p99).value_or(0));
     return slowest;
 }
 
 Time HealthyDay::workP99(const Link& link) const {
     const LinkTally* tally = find(link);
-    return (tally ? tally->samples.onThread.percentile(p99) : std::nullopt).value_or(replyP99(link));
+    return (tally ? tally->samples().onThread.percentile(p99) : std::nullopt).value_or(replyP99(link));
 }
 
 Time HealthyDay::workP99(const System& system, const std::string& service) const {

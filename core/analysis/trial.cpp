@@ -221,7 +221,7 @@ void TrialPlan::breakService(Staging& staging, const Trial& trial) const {
     } else if (trial.kind == Trial::Kind::NearTimeout) {
         const Time limit = limitOn(after, *this, trial.service);
         if (limit == never)
-            throw InputError(fmt::format("After has no timeout or deadline on a call to {}", trial.service));
+            throw InputError(fmt::format("{} on a call to {}", noLimit, trial.service));
         fault.kind = IncidentKind::Slow;
         fault.latency = Latency::fixed(takes = limit / 10 * 9);
     } else if (trial.kind == Trial::Kind::Errors) {

@@ -33,6 +33,9 @@ struct Trial {
 inline constexpr std::array everyFault{Trial::Kind::Hang, Trial::Kind::Slow, Trial::Kind::NearTimeout,
                                        Trial::Kind::Errors, Trial::Kind::Unreachable};
 
+/// How the refusal of a trial just under no timeout begins.
+inline constexpr std::string_view noLimit = "After has no timeout or deadline";
+
 /// "near_timeout".
 std::string_view keyOf(Trial::Kind kind);
 /// For a column: "10 × slower".

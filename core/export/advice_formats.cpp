@@ -148,6 +148,7 @@ Sheet gridOf(const Breakage& breakage) {
                                                               briefPercent(*before), markOf(cell, role, Side::After),
                                                               briefPercent(*after))
                                             : cell.whyNotRun.empty() ? ""
+                                            : cell.hasNoMeaning()    ? "has none"
                                                                      : "not run"));
             }
             if (hasAny || role == Role::NeedsIt)

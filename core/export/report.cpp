@@ -30,7 +30,7 @@ Sheet timeoutSheet(const Baseline& baseline, const HealthyDay& limitedDay) {
         const Time healthyP99 = limit < policy.limit()
                                     ? baseline.healthy->workP99(link)
                                     : std::max(baseline.healthy->replyP99(link),
-                                               coversPool ? tally->samples.totals.percentile(p99).value_or(0) : 0);
+                                               coversPool ? tally->samples().totals.percentile(p99).value_or(0) : 0);
 
         const bool limited = limit != never;
         const LinkTally* cut = limitedDay.find(link);

@@ -97,7 +97,7 @@ QString ScalarControl::warning() const {
     const LinkTally* tally = day && (address().is(&CallPolicy::readTimeout) || address().is(&CallPolicy::totalTimeout))
                                  ? day->find({address().name, address().other})
                                  : nullptr;
-    const double cut = tally ? costOfTimeout(std::get<Time>(current_), tally->samples.replies, 0).percentCut : 0;
+    const double cut = tally ? costOfTimeout(std::get<Time>(current_), tally->samples().replies, 0).percentCut : 0;
     return cut > 1 ? tr("It cuts %1 % of healthy calls.").arg(toQt(formatPercent(cut))) : QString();
 }
 

@@ -76,10 +76,11 @@ private:
     void paintCell(QPainter& painter, const Theme& theme, const QRectF& box, const Breakage::Cell& cell) const {
         painter.setFont(scaledFont(grid_.font(), 0.86));
         if (!cell.whyNotRun.empty()) {
-            const bool hasNoLimit = cell.trial.kind == Trial::Kind::NearTimeout;
-            writeFitted(painter, box, Qt::AlignHCenter,
-                        {hasNoLimit ? BreakGrid::tr("it has no timeout") : BreakGrid::tr("too large to run"), "–"},
-                        theme.faint);
+
+            writeFitted(
+                painter, box, Qt::AlignHCenter,
+                {cell.hasNoMeaning() ? BreakGrid::tr("it has no timeout") : BreakGrid::tr("too large to run"), "–"},
+                theme.faint);
             return;
         }
         const QSizeF half(box.width() / 2 - 1, box.height() / 2 - 1);

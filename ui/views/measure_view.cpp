@@ -78,7 +78,7 @@ void MeasureView::refresh(const Results& /*results*/) {
 
 const Latencies* MeasureView::latencies() const {
     const LinkTally* tally = day_ ? day_->find(link_) : nullptr;
-    return tally && tally->samples.count > 0 ? &tally->samples.replies : nullptr;
+    return tally && tally->samples().count > 0 ? &tally->samples().replies : nullptr;
 }
 
 void MeasureView::showCall() {

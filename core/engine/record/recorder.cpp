@@ -25,7 +25,9 @@ Run Recorder::finish(Simulation& sim) {
     for (LinkState& link : sim.links) {
         for (std::int64_t* count : {&link.tally.calls, &link.tally.handshakes, &link.callee->tally.requests})
             *count += link.tally.attempts;
-        CallSamples& samples = run.links.emplace_back(std::move(link.tally)).samples;
+        if (!run.links.emplace_back(std::move(link.tally)).sampled)
+            continue;
+        CallSamples& samples = *run.links.back().sampled;
         for (Latencies* latencies : {&samples.handshakes, &samples.replies, &samples.onThread, &samples.totals})
             latencies->seal();
         for (auto& [traffic, replies] : samples.repliesByTraffic)
@@ -155,7 +157,10 @@ LAB_RARE void Recorder::gotNoReply(const Attempt& attempt, Ending ending) {
 }
 
 LAB_RARE void Recorder::sample(const Attempt& attempt, Ending ending) const {
-    CallSamples& samples = attempt.link->tally.samples;
+    std::shared_ptr<CallSamples>& sampled = attempt.link->tally.sampled;
+    if (!sampled)
+        sampled = std::make_shared<CallSamples>();
+    CallSamples& samples = *sampled;
     if (samples.count == callSamples_ || ending != Ending::Reply || !succeeded(attempt.outcome))
         return;
     ++samples.count;

@@ -4,6 +4,7 @@
 #include "core/engine/record/outcome.h"
 #include "core/scenario/system.h"
 
+#include <memory>
 #include <vector>
 
 namespace lab {
@@ -72,7 +73,12 @@ struct LinkTally {
     std::array<std::int64_t, callEventCount> events{};
     std::array<std::int64_t, endingCount> endings{};   ///< Of timeouts only.
     std::map<std::size_t, std::int64_t> cutsByTraffic; ///< Timeouts, work timeouts and calls with no time left.
-    CallSamples samples;
+    std::shared_ptr<CallSamples> sampled;              ///< Null in most runs, of which trials keep hundreds.
+
+    const CallSamples& samples() const {
+        static const CallSamples none;
+        return sampled ? *sampled : none;
+    }
 
     std::int64_t count(TrueState state) const { return trueStates.at(static_cast<std::size_t>(state)); }
     std::int64_t count(CallEvent event) const { return events.at(static_cast<std::size_t>(event)); }

@@ -15,11 +15,11 @@ private slots:
         const auto day = days_.unlimited(builtIn("mercado-chain").scenario.finalAfter());
         for (const auto& [callee, healthyP99, timeout] :
              {std::tuple("catalog", 40, 100), {"payments", 320, 650}, {"shipping", 143, 300}}) {
-            QCOMPARE(day->find({"orders", callee})->samples.count, 50'000);
+            QCOMPARE(day->find({"orders", callee})->samples().count, 50'000);
             LAB_BETWEEN(inMilliseconds(day->replyP99({"orders", callee})), healthyP99 * 0.98, healthyP99 * 1.02);
             QCOMPARE(twiceP99(day->replyP99({"orders", callee})), timeout * millisecond);
         }
-        const Latencies& shipping = day->find({"orders", "shipping"})->samples.replies;
+        const Latencies& shipping = day->find({"orders", "shipping"})->samples().replies;
         LAB_BETWEEN(static_cast<double>(shipping.countAbove(timeoutForFalseRate(shipping, 0.001, 1))), 40, 50);
     }
 
