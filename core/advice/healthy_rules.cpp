@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <fmt/format.h>
+#include <ranges>
 
 namespace lab::advice {
 namespace {
@@ -29,12 +30,33 @@ bool losesRequests(const TrialRun& run) {
 Remedies moreOf(const System& system, const Address& address) {
     const Value present = valueAt(system, address);
     Remedies remedies;
-    for (const double factor : {1.5, 2.0, 3.0, 5.0, 10.0, 30.0, 100.0}) {
+    // Threads need room to spare, and a cap should give away no more than it must.
+    for (const double factor : {address.is(&Service::threads) ? 1.5 : 1.1, address.is(&Service::threads) ? 1.5 : 1.25,
+                                1.5, 2.0, 3.0, 5.0, 10.0, 30.0, 100.0}) {
         const double more = roundedToDigits(std::ceil(factor * std::max(1.0, toScalar(present))), 2);
         remedies.push_back(
             {{address, fromScalar(*address.setting, std::min(more, address.setting->range.max), present)}});
     }
     return remedies;
+}
+
+/// A pool that is full only in bursts turns nobody away, and still makes others miss their deadline or their target.
+bool starvesOthers(Evidence& evidence, const TrialRun& run, std::size_t index) {
+    const auto misses = [&](const TrialRun& day, std::size_t traffic) {
+        return missesP99(evidence.system.traffics.at(evidence.graph.traffics[traffic]), day.traffics[traffic]);
+    };
+    const auto traffics = std::views::iota(std::size_t{0}, run.traffics.size());
+    if (percentFull(run, index) < 1 || run.services[index].queueMax == 0 ||
+        (!losesRequests(run) &&
+         std::ranges::none_of(traffics, [&](std::size_t traffic) { return misses(run, traffic); })))
+        return false;
+    Trials roomy = evidence.trials.with({{addressOf(&Service::threads, evidence.graph.services[index]), unlimited}});
+    const TrialRun* eased = roomy.find(run.trial);
+    return eased && std::ranges::any_of(traffics, [&](std::size_t traffic) {
+               const double loss = 100 - run.traffics[traffic].percentServed();
+               return (loss > 0.5 && 100 - eased->traffics[traffic].percentServed() < loss / 2) ||
+                      (misses(run, traffic) && !misses(*eased, traffic));
+           });
 }
 
 void addOverloadedPool(Evidence& evidence, const TrialRun& run, std::size_t index, Symptoms& symptoms) {
@@ -54,15 +76,20 @@ void addOverloadedPool(Evidence& evidence, const TrialRun& run, std::size_t inde
     }
     const bool piles = full > 90 && isBacklog(run.services[index].queueMax, requests);
     const bool turnsAway = isManyOf(count(&ServiceTally::rejected) + count(&ServiceTally::queueTimeouts), requests);
-    if (!piles && !(losesRequests(run) && (turnsAway || (full > 90 && run.services[index].queueMax > 0))))
+    if (!piles && !(losesRequests(run) && turnsAway) && !starvesOthers(evidence, run, index))
         return;
     std::string message = "On a healthy day " + quote.full(index);
     if (run.services[index].rejected > 0)
         message += fmt::format(", it turns {} requests away",
                                quote.ofService(name, "shed", "requests turned away at " + name));
-    if (piles)
+    if (piles || !turnsAway)
         message +=
             fmt::format(", its queue reaches {}", quote.ofService(name, "queue_max", "the longest queue at " + name));
+    for (std::size_t traffic = 0; traffic < run.traffics.size(); ++traffic)
+        if (const std::string& slow = evidence.graph.traffics[traffic];
+            missesP99(evidence.system.traffics.at(slow), run.traffics[traffic]) &&
+            evidence.trials.plan().needs(traffic, name))
+            message += fmt::format(", the p99 of {} is {}", slow, quote.ofTraffic(traffic, "p99", slow + " p99"));
     message += andTheLoss(evidence, quote) + ".";
     symptoms.push_back({problem, name, message, quote,
                         [&evidence, &service, name, full] {
@@ -142,41 +169,6 @@ Remedies wider(const Evidence& evidence, const Link& link, const std::vector<Add
     return remedies;
 }
 
-std::string whyTargetIsOutOfReach(const Evidence& evidence, std::size_t index) {
-    const std::string& name = evidence.graph.traffics[index];
-    const Traffic& traffic = evidence.system.traffics.at(name);
-    const TrafficTally& lifted = evidence.day->run.traffics[evidence.day->graph.trafficIndex(name)];
-    if (missesP99(traffic, lifted))
-        return "It is as slow with every limit lifted, so the time goes on the work itself and its queues. Make its "
-               "slowest call quicker, run calls side by side, or defer one.";
-    return missesSuccess(traffic, lifted)
-               ? "It fails as often with every limit lifted, so the cause is the services' own errors or too little "
-                 "capacity."
-               : "It meets the target with every limit lifted, so one of the limits is too tight.";
-}
-
-Remedies waysToMeetTarget(Evidence& evidence, std::size_t traffic) {
-    Remedies remedies(3);
-    const TrialRun& run = evidence.trials.healthy();
-    for (const Link& link : evidence.links) {
-        if (!evidence.trials.plan().needs(traffic, link.callee) || !evidence.isAwaited(link))
-            continue;
-        const CallPolicy& policy = evidence.system.policy(link);
-        const bool errs = evidence.system.services.at(link.callee).errorRate > 0;
-        const bool isCut = evidence.tally(run, link).cutsByTraffic.contains(traffic) && policy.limit() != never;
-        for (int step = 0; step < std::ssize(remedies); ++step) {
-            Remedy& remedy = remedies[static_cast<std::size_t>(step)];
-            if (errs)
-                remedy = remedy + (policy.isOptional ? safeguardsFor(evidence, link) : Remedy()) +
-                         retriesOn(evidence, link, policy.retries + step + 1);
-            if (isCut)
-                remedy =
-                    remedy + withLimit(evidence, link, std::max(policy.limit(), timeoutFor(evidence, link, step + 1)));
-        }
-    }
-    return remedies;
-}
-
 } // namespace
 
 void overloaded(Evidence& evidence, Symptoms& symptoms) {
@@ -191,7 +183,9 @@ void overloaded(Evidence& evidence, Symptoms& symptoms) {
         if (evidence.isService(symptom.where))
             for (const Link& below : evidence.linksBelow(symptom.where))
                 if (const std::string& host = evidence.system.hostOf(below.callee);
-                    host != symptom.where && percentFull(run, evidence.graph.serviceIndex(host)) > 90)
+                    host != symptom.where &&
+                    percentFull(run, evidence.graph.serviceIndex(host)) >=
+                        std::min(90.0, percentFull(run, evidence.graph.serviceIndex(symptom.where))))
                     if (std::ranges::count(symptoms, host, &Symptom::where) > 0)
                         symptom.hasOtherCause = [] { return true; };
 }
@@ -204,11 +198,11 @@ void idleRace(Evidence& evidence, Symptoms& symptoms) {
         const Link hosts = evidence.system.hostsOf(link);
         const Time keepalive = evidence.system.services.at(hosts.callee).keepalive;
         Quote quote = evidence.quote(run);
-        std::string message = fmt::format("{} closes idle connections after {}, before {} does. On a healthy day {} "
-                                          "attempts go out on one that has just been closed",
-                                          hosts.callee, describeDuration(keepalive), hosts.caller,
-                                          quote.ofCall(link, "closed_connections", "attempts on a closed connection"));
-        message += andTheLoss(evidence, quote) + ".";
+        const std::string message =
+            fmt::format("{} closes idle connections after {}, before {} does. On a healthy day {} "
+                        "attempts go out on one that has just been closed, and fail.",
+                        hosts.callee, describeDuration(keepalive), hosts.caller,
+                        quote.ofCall(link, "closed_connections", "attempts on a closed connection"));
         symptoms.push_back({problem, hosts.name(), message, quote, [hosts, keepalive] {
                                 return Remedies{{{addressOf(hosts, &CallPolicy::connectionIdle),
                                                   std::max<Time>(1, roundedDuration(keepalive / 4 * 3, 2))}}};
@@ -234,13 +228,18 @@ void belowP99(Evidence& evidence, Symptoms& symptoms) {
                                         : quote.ofCall(link, "timeouts", "calls cut");
             std::string message = fmt::format("{} cuts {} calls to {} on a healthy day", cause, cut, link.callee);
             message += run.traffics[index].percentServed() < 100 ? ", and " + quote.served(index) + "." : ".";
-            std::vector<std::string> around = placesOf(evidence.linksBelow(link.callee));
+            std::vector<std::string> around = placesOf(evidence, evidence.linksBelow(link.callee));
             around.insert(around.end(), {link.name(), evidence.system.hostOf(link.callee)});
 
             if (!limits[0].is(&CallPolicy::connectTimeout))
                 message += fmt::format(" With no limit, their p99 is {}.",
                                        describeDuration(evidence.day->slowestTrafficsP99(link)));
-            symptoms.push_back({problem,
+            const TrafficTally& hit = run.traffics[index];
+            const bool isMadeGood =
+                10 * (hit.offered() -
+                      (evidence.system.policy(link).isOptional ? hit.successes() : hit.count(Outcome::Served))) <
+                cuts;
+            symptoms.push_back({isMadeGood ? note : problem,
                                 link.name(),
                                 message,
                                 quote,
@@ -286,27 +285,6 @@ void breakerOnNoise(Evidence& evidence, Symptoms& symptoms) {
                                     }});
             }
         }
-    }
-}
-
-void targetMissed(Evidence& evidence, Symptoms& symptoms) {
-    const TrialRun& run = evidence.trials.healthy();
-    for (std::size_t index = 0; index < run.traffics.size(); ++index) {
-        const std::string& name = evidence.graph.traffics[index];
-        const Traffic& traffic = evidence.system.traffics.at(name);
-        Quote quote = evidence.quote(run);
-        std::vector<std::string> misses;
-        if (missesSuccess(traffic, run.traffics[index]))
-            misses.push_back(fmt::format("{}, against a target of {} %", quote.served(index),
-                                         formatNumber(traffic.targetSuccess, mostPercentDecimals)));
-        if (missesP99(traffic, run.traffics[index]))
-            misses.push_back(fmt::format("the p99 of {} is {}, against a target of {}", name,
-                                         quote.ofTraffic(index, "p99", name + " p99"),
-                                         describeDuration(traffic.targetP99)));
-        if (!misses.empty())
-            symptoms.push_back({problem, name, "On a healthy day " + joined(misses, ", and ") + ".", quote,
-                                [&evidence, index] { return waysToMeetTarget(evidence, index); },
-                                whyTargetIsOutOfReach(evidence, index)});
     }
 }
 

@@ -17,14 +17,6 @@ std::vector<Link> callsTo(const Evidence& evidence, const std::string& service) 
     return links;
 }
 
-Time longestDeadlineAt(const Evidence& evidence, const std::string& service) {
-    Time longest = 0;
-    for (std::size_t traffic = 0; traffic < evidence.graph.traffics.size(); ++traffic)
-        if (evidence.trials.plan().needs(traffic, service))
-            longest = std::max(longest, deadlineSent(evidence.system, evidence.graph.traffics[traffic]));
-    return longest;
-}
-
 Measure timeoutAt(const Evidence& evidence, const std::string& service,
                   const std::function<Time(const Link&)>& limitFor) {
     Measure measure{Kind::Timeout, service, {}, {}};
@@ -47,13 +39,9 @@ Measure timeoutAt(const Evidence& evidence, const std::string& service,
 
 Measures timeoutsAt(const Evidence& evidence, const std::string& service) {
     Measures measures;
-    const Time deadline = longestDeadlineAt(evidence, service);
-    const Time mostUseful = deadline == never ? 25 * second : roundedDuration(deadline / 10 * 8, 2);
     for (int generosity = 0; generosity < generosities; ++generosity)
-        measures.push_back(timeoutAt(evidence, service, [&](const Link& link) {
-            return std::max(timeoutFor(evidence, link, 0),
-                            std::min(mostUseful, timeoutFor(evidence, link, generosity)));
-        }));
+        measures.push_back(
+            timeoutAt(evidence, service, [&](const Link& link) { return timeoutFor(evidence, link, generosity); }));
     return measures;
 }
 
@@ -136,6 +124,14 @@ Measures queuesAt(const Evidence& evidence, const std::string& service) {
     return measures;
 }
 
+Measures workTimeoutsAt(const Evidence& evidence, const std::string& service) {
+    Measures measures;
+    for (int generosity = 0; generosity < 3; ++generosity)
+        measures.push_back({Kind::WorkTimeout, service, workTimeoutOn(evidence, service, generosity),
+                            fmt::format("{} stops its own work, which frees the thread too.", service)});
+    return measures;
+}
+
 Measure deadlineAt(const Evidence& evidence, const std::string& service) {
     const bool isAwaited =
         std::ranges::any_of(evidence.linksInto(service), [&](const Link& link) { return evidence.isAwaited(link); });
@@ -158,6 +154,8 @@ Measures measuresAt(const Evidence& evidence, Kind kind, const std::string& serv
         return clientBulkheadsAt(evidence, service);
     case Kind::Queue:
         return queuesAt(evidence, service);
+    case Kind::WorkTimeout:
+        return workTimeoutsAt(evidence, service);
     case Kind::Deadline:
         return {deadlineAt(evidence, service)};
     case Kind::Breaker:

@@ -7,20 +7,31 @@ namespace lab::advice {
 
 /// One kind of defence at one service. A later one of the same kind there takes its place.
 struct Measure {
-    enum class Kind : std::uint8_t { Mend, Deadline, Timeout, Retries, Bulkhead, ClientBulkhead, Breaker, Queue };
+    enum class Kind : std::uint8_t {
+        Mend,
+        Deadline,
+        Timeout,
+        Retries,
+        WorkTimeout,
+        Bulkhead,
+        ClientBulkhead,
+        Breaker,
+        Queue
+    };
 
     Kind kind;
     std::string service; ///< It bears on the faults of this service and those below it.
     Remedy settings;
     std::string purpose;
     std::optional<Trial> shownBy{};
+    std::vector<QuotedFigure> quoted{}; ///< By the finding that it mends.
 };
 
 using Measures = std::vector<Measure>;
 
-inline constexpr std::array kindsToSearch{Measure::Kind::Timeout, Measure::Kind::Bulkhead,       Measure::Kind::Breaker,
-                                          Measure::Kind::Queue,   Measure::Kind::ClientBulkhead, Measure::Kind::Retries,
-                                          Measure::Kind::Deadline};
+inline constexpr std::array kindsToSearch{
+    Measure::Kind::WorkTimeout, Measure::Kind::Timeout,        Measure::Kind::Bulkhead, Measure::Kind::Breaker,
+    Measure::Kind::Queue,       Measure::Kind::ClientBulkhead, Measure::Kind::Retries,  Measure::Kind::Deadline};
 
 /// It saves no request that needs the broken service, so it is of use only where a fault spreads.
 constexpr bool containsOnly(Measure::Kind kind) {

@@ -76,8 +76,9 @@ public:
             for (const Measure::Kind kind : kindsToSearch)
                 for (const std::string& service : innermostFirst())
                     improve(kind, service, round > 0);
-        prune();
+        prune(false);
         mendWhile([](const Rule&) { return true; });
+        prune(true);
         return measures_;
     }
 
@@ -129,6 +130,12 @@ private:
             for (const Trial::Kind kind : {hasOnlyJobs ? Stall : Hang, Slow, Errors, NearTimeout})
                 trials.push_back({kind, service});
         }
+        // A long incident is too costly to run for every choice, and is still checked before one is kept.
+        const TrialPlan& plan = start_.trials.plan();
+        if (const TrialRun* own = start_.incident();
+            own && plan.costOf(Trial::Kind::Incident) < 5 * plan.costOf(Hang) &&
+            std::ranges::any_of(services, [&](const std::string& name) { return own->strikes(name); }))
+            trials.push_back(own->trial);
         return trials;
     }
 
@@ -165,7 +172,7 @@ private:
             }
             for (const auto count : {&TrialRun::orphanWrites, &TrialRun::duplicateWrites, &TrialRun::lostJobs})
                 sideEffects += isLikeForLike ? (changed->*count)() - (old->*count)() : 0;
-            chance += old->orphanWrites() / 20;
+            chance += old->orphanWrites() / 20 + orphansByChance(*old, *changed, start_.trials.healthy());
         }
         if (sideEffects > chance)
             candidate.gain = std::min(candidate.gain, -1.0);
@@ -256,23 +263,34 @@ private:
             takeBest(choices, few, services);
     }
 
+    bool bringsProblem(Evidence& changed) {
+        return std::ranges::any_of(rules(), [&](const Rule& rule) {
+            return std::ranges::count(changed.symptomsOf(rule), problem, &Symptom::level) >
+                   std::ranges::count(present_->symptomsOf(rule), problem, &Symptom::level);
+        });
+    }
+
     /// Drops each measure that the others have made needless, the outermost first, so that retries stay where the fault
     /// is.
-    void prune() {
+    void prune(bool keepsAdviceQuiet) {
         const std::vector<std::string> order = innermostFirst();
-        std::ranges::stable_sort(measures_, {}, [&](const Measure& measure) {
-            return measure.kind == Measure::Kind::Mend ? -1 : std::ranges::find(order, measure.service) - order.begin();
-        });
-        for (std::size_t index = measures_.size(); index-- > 0 && hasWorkLeft(1);) {
-            if (measures_[index].kind == Measure::Kind::Mend)
+        if (!keepsAdviceQuiet)
+            std::ranges::stable_sort(measures_, {}, [&](const Measure& measure) {
+                return measure.kind == Measure::Kind::Mend ? -1
+                                                           : std::ranges::find(order, measure.service) - order.begin();
+            });
+        for (std::size_t index = measures_.size(); index-- > 0 && hasWorkLeft(keepsAdviceQuiet ? 1.2 : 1);) {
+            const bool isMend = measures_[index].kind == Measure::Kind::Mend;
+            if (isMend && !keepsAdviceQuiet)
                 continue;
             Candidate candidate = candidateOf(without(measures_, index));
-            const std::vector<Trial> trials = faultsOf(atOrBelow(measures_[index].service));
+            const std::vector<Trial> trials =
+                faultsOf(isMend ? start_.trials.plan().services : atOrBelow(measures_[index].service));
             Trials::prepare({&present_->trials, &candidate.evidence->trials}, trials);
             weigh(candidate, trials);
-            if (candidate.shownBy)
+            if (candidate.shownBy && !isMend)
                 measures_[index].shownBy = candidate.shownBy;
-            if (candidate.gain >= 0)
+            if (candidate.gain >= 0 && !(keepsAdviceQuiet && bringsProblem(*candidate.evidence)))
                 adoptIfSafe(candidate);
         }
     }
@@ -289,8 +307,11 @@ private:
                                                           symptom.quote ? symptom.quote->run().trial.name() : "");
                     if (symptom.level != problem || givenUp.contains(which) || !hasWorkLeft(1.2))
                         continue;
-                    if (mend(rule, symptom))
+                    if (mend(rule, symptom)) {
+                        // One mend can make room for another that was refused.
+                        std::erase_if(givenUp, [](const std::string& each) { return each.starts_with("target"); });
                         return true;
+                    }
                     givenUp.insert(which);
                 }
             return false;
@@ -314,7 +335,9 @@ private:
         const std::optional<Fix> fix = prescribe(*present_, {&rule, {&symptom}}, limits::fixWork / 10, isAllowed).fix;
         if (fix) {
             measures_.push_back({Measure::Kind::Mend, "", fix->settings,
-                                 fmt::format("Mends a finding of Advice, {}. {}", rule.key, fix->gain)});
+                                 fmt::format("Mends a finding of Advice: {}.", lowered(rule.title)),
+                                 symptom.quote ? std::optional(symptom.quote->run().trial) : std::nullopt,
+                                 symptom.quote ? symptom.quote->figures() : std::vector<QuotedFigure>()});
             present_ = start_.with(settingsOf(start_.system, measures_));
         }
         return fix.has_value();
@@ -326,45 +349,63 @@ private:
     bool ranOut_ = false;
 };
 
-/// Quotes the trial in which it makes most difference, all the others being in place.
-std::string reasonFor(const Measure& measure, Evidence& lacking, Evidence& whole) {
-    if (measure.kind == Measure::Kind::Mend)
-        return measure.purpose;
+std::vector<Trial> trialsThatMayShow(const Measure& measure, const Evidence& evidence) {
     using enum Trial::Kind;
-    std::vector<Trial> trials{
-        {Hang, measure.service}, {Slow, measure.service}, {Errors, measure.service}, {NearTimeout, measure.service}};
+    std::vector<Trial> trials;
+    if (measure.kind != Measure::Kind::Mend)
+        trials = {{Hang, measure.service},
+                  {Slow, measure.service},
+                  {Errors, measure.service},
+                  {NearTimeout, measure.service}};
     if (measure.shownBy)
         trials.push_back(*measure.shownBy);
-    for (const Link& below : lacking.linksBelow(measure.service))
+    for (const Link& below : evidence.linksBelow(measure.service))
         if (below.caller == measure.service && trials.size() < 9)
             trials.insert(trials.end(), {{Hang, below.callee}, {NearTimeout, below.callee}});
+    return trials;
+}
+
+/// What the measure is there to lessen, as it stands without it.
+std::vector<QuotedFigure> figuresOf(const Measure& measure, Evidence& lacking, const TrialRun& old,
+                                    const TrialRun& changed) {
+    Quote quote = lacking.quote(old);
+    for (const Link& link : lacking.links)
+        if (quote.figures().empty() && lacking.isService(link.caller) &&
+            lacking.tally(old, link).neverEnded > lacking.tally(changed, link).neverEnded)
+            quote.ofCall(link, "never_ended", "calls to " + link.callee + " that wait for ever");
+    for (const std::string& name : lacking.graph.services)
+        if (const std::string& host = lacking.system.hostOf(name);
+            lacking.tally(old, name).leftQueued > lacking.tally(changed, name).leftQueued)
+            quote.ofService(host, "queue_max", "the longest queue at " + host);
+    std::vector<QuotedFigure> figures = measure.quoted.empty() ? quote.figures() : measure.quoted;
+    for (QuotedFigure& each : figures)
+        each.figure = each.probe.read(old).value_or(0);
+    return figures;
+}
+
+/// Quotes the trial in which it makes most difference, all the others being in place.
+std::string reasonFor(const Measure& measure, Evidence& lacking, Evidence& whole) {
+    const std::vector<Trial> trials = trialsThatMayShow(measure, lacking);
     Trials::prepare({&lacking.trials, &whole.trials}, trials);
     std::string reason = measure.purpose;
-    double most = 0;
+    std::optional<double> most;
     for (const Trial& trial : trials) {
         const TrialRun* old = lacking.trials.find(trial);
         const TrialRun* changed = whole.trials.find(trial);
-        if (!old || !changed || scoreOf(whole, *changed) - scoreOf(lacking, *old) <= most ||
-            (most > 0 && trial.kind == NearTimeout))
+        if (!old || !changed)
             continue;
-        Quote quote = lacking.quote(*old);
-        for (const Link& link : lacking.links)
-            if (quote.figures().empty() && lacking.isService(link.caller) &&
-                lacking.tally(*old, link).neverEnded > lacking.tally(*changed, link).neverEnded)
-                quote.ofCall(link, "never_ended", "calls to " + link.callee + " that wait for ever");
-        for (const std::string& name : lacking.graph.services)
-            if (lacking.tally(*old, name).leftQueued > lacking.tally(*changed, name).leftQueued)
-                quote.ofService(lacking.system.hostOf(name), "queue_max",
-                                "the longest queue at " + lacking.system.hostOf(name));
-        if (std::vector<std::string> gains = differencesIn(*old, *changed, lacking.graph, quote.figures()).gains;
-            !gains.empty()) {
-            gains.resize(std::min<std::size_t>(2, gains.size()));
-            most = scoreOf(whole, *changed) - scoreOf(lacking, *old);
-            reason = fmt::format("{} {}: {}.", measure.purpose,
-                                 old->when == changed->when ? quote.when()
-                                                            : "When " + trial.service + " is just under its limit",
-                                 joined(gains, ", "));
-        }
+        const double gain = scoreOf(whole, *changed) - scoreOf(lacking, *old);
+        Differences differences =
+            differencesIn(*old, *changed, lacking.graph, figuresOf(measure, lacking, *old, *changed));
+        if (differences.gains.empty() ||
+            (most && (gain <= *most || (*most > 1 && trial.kind == Trial::Kind::NearTimeout))))
+            continue;
+        most = gain;
+        differences.gains.resize(std::min<std::size_t>(2, differences.gains.size()));
+        reason = fmt::format(
+            "{} Without it → with it, {}: {}{}.", measure.purpose,
+            old->when == changed->when ? old->when : "when " + trial.service + " is just under its limit",
+            joined(differences.gains, ", "), differences.costs.empty() ? "" : ", but " + differences.costs[0]);
     }
     return reason;
 }
@@ -390,9 +431,9 @@ void addWhatIsLeft(Protection& protection, Evidence& after) {
     for (const Rule& rule : rules())
         for (const Symptom& symptom : rule.isAboutHealthyDay ? after.symptomsOf(rule) : Symptoms()) {
             protection.meetsTargets = protection.meetsTargets && rule.find != targetMissed;
-            if (symptom.isEcho())
+            if (symptom.isEcho() || symptom.level != problem)
                 continue;
-            const Prescription owners = prescribe(after, {&rule, {&symptom}}, limits::fixWork / 20);
+            const Prescription owners = prescribe(after, {&rule, {&symptom}}, limits::fixWork / 5);
             protection.remarks.push_back(symptom.message + " " +
                                          (owners.fix ? "Protect leaves this to you: " + owners.fix->text + "."
                                           : symptom.otherwise.empty() ? owners.whyNoFix
@@ -402,10 +443,9 @@ void addWhatIsLeft(Protection& protection, Evidence& after) {
         if (const TrialRun* hang = after.broken(service))
             if (const Spread spread = spreadOf(*hang, after.trials.healthy(), after.system, after.graph);
                 spread.bystander && protection.remarks.size() < 5)
-                protection.remarks.push_back(fmt::format("{}, still only {}. More threads, a pool of its own, or an "
-                                                         "optional or deferred call would be your choice.",
-                                                         after.quote(*hang).when(),
-                                                         after.quote(*hang).served(*spread.bystander)));
+                protection.remarks.push_back(fmt::format(
+                    "{}, still only {}. A pool of its own, or an optional or deferred call, would be your choice.",
+                    after.quote(*hang).when(), after.quote(*hang).served(*spread.bystander)));
 }
 
 } // namespace

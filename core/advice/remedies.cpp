@@ -33,14 +33,26 @@ Remedies worthTrying(const System& system, const Remedies& remedies) {
     return kept;
 }
 
+Time longestUsefulAt(const Evidence& evidence, const std::string& service) {
+    Time deadline = 0;
+    for (std::size_t traffic = 0; traffic < evidence.graph.traffics.size(); ++traffic)
+        if (evidence.trials.plan().needs(traffic, service))
+            deadline = std::max(deadline, deadlineSent(evidence.system, evidence.graph.traffics[traffic]));
+    const bool isJob =
+        std::ranges::none_of(evidence.linksInto(service), [&](const Link& link) { return evidence.isAwaited(link); });
+    return isJob ? never : std::min(25 * second, roundedDuration(deadline / 10 * 8, 2));
+}
+
 Time timeoutFor(const Evidence& evidence, const Link& link, int generosity) {
     const Time twice = twiceP99(evidence.day->slowestTrafficsP99(link));
     const LinkTally* tally = evidence.day->find(link);
     const Time slowest = tally ? tally->samples().totals.percentile(p100).value_or(0) : 0;
     const Time sparing = std::max(times(twice, 3) / 2, scaled(slowest, 1.1));
-    if (generosity == generosities - 1)
-        return tidyTimeout(std::max(sparing, scaled(evidence.slowestInIncident(link.callee), 1.1)));
-    return generosity == 0 ? twice : tidyTimeout(scaled(sparing, std::pow(3, generosity - 1)));
+    const Time wanted = generosity == generosities - 1
+                            ? std::max(sparing, scaled(evidence.slowestInIncident(link.callee), 1.1))
+                            : scaled(sparing, std::pow(3, generosity - 1));
+    return generosity == 0 ? twice
+                           : std::max(twice, std::min(tidyTimeout(wanted), longestUsefulAt(evidence, link.callee)));
 }
 
 Time connectTimeoutFor(const Evidence& evidence, const Link& link, Time readTimeout) {
@@ -120,6 +132,19 @@ Remedy withLimits(const Evidence& evidence, const std::map<Link, Time>& limits) 
     for (const auto& [link, limit] : limits)
         remedy = std::move(remedy) + withLimit(evidence, link, limit);
     return remedy;
+}
+
+Remedy workTimeoutOn(const Evidence& evidence, const std::string& service, int generosity) {
+    Time limit = 0;
+    for (const Link& link : evidence.linksInto(service)) {
+        if (!evidence.isAwaited(link))
+            return {};
+        limit = std::max(limit, timeoutFor(evidence, link, generosity));
+    }
+    if (limit == 0 || limit >= evidence.system.workTimeoutAt(service) ||
+        evidence.system.host(service).threads == unlimited)
+        return {};
+    return {{addressOf(&Service::workTimeout, service), limit}};
 }
 
 Remedy breakerOn(const Link& link) {

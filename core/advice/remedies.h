@@ -19,6 +19,8 @@ Remedy operator+(Remedy first, const Remedy& later);
 /// Drops what is set already, and any that is left empty or is the same as an earlier one.
 Remedies worthTrying(const System& system, const Remedies& remedies);
 
+/// The most that a timeout on the way to this service can usefully be: under 30 s, and inside the longest deadline.
+Time longestUsefulAt(const Evidence& evidence, const std::string& service);
 Time timeoutFor(const Evidence& evidence, const Link& link, int generosity);
 /// As long as the read timeout and at most the course's 1 s, unless healthy handshakes need more.
 Time connectTimeoutFor(const Evidence& evidence, const Link& link, Time readTimeout);
@@ -37,6 +39,8 @@ Remedy withLimits(const Evidence& evidence, const std::map<Link, Time>& limits);
 Remedy keysFor(const Evidence& evidence, const Link& link);
 /// With backoff, jitter, a budget and keys.
 Remedy retriesOn(const Evidence& evidence, const Link& link, std::int64_t retries);
+/// A statement timeout, which frees the thread as well as the caller.
+Remedy workTimeoutOn(const Evidence& evidence, const std::string& service, int generosity);
 Remedy breakerOn(const Link& link);
 /// The service stops at the deadline that it is given, and keeps some back if it has a lesser answer to give.
 Remedy enforcedAt(const Evidence& evidence, const std::string& service);

@@ -132,9 +132,9 @@ void retryAmplification(Evidence& evidence, Symptoms& symptoms) {
                                 oneLayer = oneLayer + noRetriesOn(each);
                                 budgets = budgets + budgetOn(each);
                             }
-                            return Remedies{budgets, oneLayer,
-                                            Remedy{{addressOf(link, &CallPolicy::retryTokens), std::int64_t{100}},
-                                                   {addressOf(link, &CallPolicy::retryRefill), 0.5}}};
+                            const Remedy roomy{{addressOf(link, &CallPolicy::retryTokens), std::int64_t{100}},
+                                               {addressOf(link, &CallPolicy::retryRefill), 0.5}};
+                            return Remedies{roomy + oneLayer, budgets, oneLayer, roomy};
                         }};
         weighInIncident(evidence, link, budgetOn(link), symptom);
         if (const TrialRun* run = symptom.quote ? nullptr : evidence.broken(link.callee)) {

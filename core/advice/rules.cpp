@@ -6,13 +6,13 @@ namespace {
 // clang-format off
 constexpr std::array ruleTable = std::to_array<Rule>({
     {"overloaded", "Overloaded on a healthy day", overloaded, nullptr,
-     "on a healthy day a pool, a rate limit or a bulkhead turns away over 0.5 % of its work, or the line for it keeps growing",
+     "on a healthy day a pool, a rate limit or a bulkhead turns away over 0.5 % of its work, the line for it keeps growing, or more threads would halve a loss or meet a target",
      "No timeout can mend a lack of capacity.", true},
     {"idle_race", "Sent on a closed connection", idleRace, nullptr,
      "on a healthy day attempts fail on kept connections that the callee has just closed",
      "The caller must close an idle connection before the callee does.", true},
     {"below_p99", "A limit cuts healthy calls", belowP99, nullptr,
-     "on a healthy day a limit cuts over 1 % of one traffic's calls",
+     "on a healthy day a limit cuts over 1 % of one traffic's calls; a note if retries, or the fallback of an optional call, make that good",
      "It fails good requests every day, and turns a small slowdown into an outage.", true},
     {"breaker_on_noise", "A breaker trips on noise", breakerOnNoise, nullptr,
      "on a healthy day or in the scenario's incident, a breaker loses five times what would be lost without it",
@@ -92,10 +92,10 @@ std::function<bool()> causedBy(Evidence& evidence, void (*find)(Evidence&, Sympt
     return [&evidence, find, among = std::move(places)] { return hasProblem(evidence, find, among); };
 }
 
-std::vector<std::string> placesOf(const std::vector<Link>& links) {
+std::vector<std::string> placesOf(const Evidence& evidence, const std::vector<Link>& links) {
     std::vector<std::string> places;
     for (const Link& link : links)
-        places.insert(places.end(), {link.name(), link.callee});
+        places.insert(places.end(), {link.name(), link.callee, evidence.system.hostOf(link.callee)});
     return places;
 }
 

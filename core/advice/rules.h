@@ -30,6 +30,8 @@ void overloaded(Evidence& evidence, Symptoms& symptoms);
 void idleRace(Evidence& evidence, Symptoms& symptoms);
 void belowP99(Evidence& evidence, Symptoms& symptoms);
 void breakerOnNoise(Evidence& evidence, Symptoms& symptoms);
+
+// target_rules.cpp
 void targetMissed(Evidence& evidence, Symptoms& symptoms);
 
 // waiting_rules.cpp
@@ -63,8 +65,8 @@ void poolPressure(Evidence& evidence, const TrialRun& run, Symptoms& symptoms);
 bool hasProblem(Evidence& evidence, void (*find)(Evidence&, Symptoms&), const std::vector<std::string>& places);
 /// The same, to be asked later.
 std::function<bool()> causedBy(Evidence& evidence, void (*find)(Evidence&, Symptoms&), std::vector<std::string> places);
-/// These calls and their callees.
-std::vector<std::string> placesOf(const std::vector<Link>& links);
+/// These calls, their callees and the hosts of those.
+std::vector<std::string> placesOf(const Evidence& evidence, const std::vector<Link>& links);
 /// The traffic that loses most against the healthy day, a bystander before any other. None, if none loses a point.
 std::optional<std::size_t> worstHit(Evidence& evidence, const TrialRun& run);
 /// ", and 37 % of browse is served, though it does not need shipping", or nothing.

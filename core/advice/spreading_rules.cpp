@@ -70,6 +70,14 @@ void addBulkheads(const Evidence& evidence, const TrialRun& run, const std::stri
 
 Remedies waysToContain(const Evidence& evidence, const TrialRun& run, const std::string& pool) {
     Remedies remedies{shorterWaits(evidence, run, 0), shorterWaits(evidence, run, 1)};
+    for (const int generosity : {0, 1, 2}) {
+        Remedy stops;
+        for (const Incident& incident : run.incidents)
+            if (!incident.service.empty() &&
+                (incident.service == pool || evidence.system.hostOf(incident.service) != incident.service))
+                stops = stops + workTimeoutOn(evidence, incident.service, generosity);
+        remedies.push_back(stops);
+    }
     Remedy breakers;
     for (const Link& link : linksIntoVictims(evidence, run))
         if (!evidence.system.policy(link).hasBreaker() && evidence.isAwaited(link))
@@ -80,14 +88,18 @@ Remedies waysToContain(const Evidence& evidence, const TrialRun& run, const std:
                 remedies.push_back({{addressOf(link, &CallPolicy::bulkhead), size}});
     if (!pool.empty())
         addBulkheads(evidence, run, pool, remedies);
-    const auto afterOwnBulkheads = remedies.begin() + std::min<std::ptrdiff_t>(6, std::ssize(remedies));
+    for (const Incident& incident : run.incidents)
+        if (const std::string& host = evidence.system.hostOf(incident.service);
+            host != incident.service && host != pool)
+            addBulkheads(evidence, run, host, remedies);
+    const auto afterOwnBulkheads = remedies.begin() + std::min<std::ptrdiff_t>(9, std::ssize(remedies));
     remedies.insert(afterOwnBulkheads, {breakers, shorterWaits(evidence, run, 1) + breakers,
                                         enforcedAlong(evidence, linksTowardVictims(evidence, run))});
     return remedies;
 }
 
 bool isPressureExplained(Evidence& evidence, const TrialRun& run, const std::string& pool) {
-    const std::vector<std::string> causes = placesOf(linksIntoVictims(evidence, run));
+    const std::vector<std::string> causes = placesOf(evidence, linksIntoVictims(evidence, run));
     Symptoms lacking;
     noConnectTimeout(evidence, run, lacking);
     // What a hang does already, another fault need not tell again.
@@ -197,7 +209,7 @@ void orphanWrites(Evidence& evidence, const TrialRun& run, Symptoms& symptoms) {
                  return remedies;
              },
              isGivenUp ? "" : "If calls come after the write, put them before it, or make them optional or deferred.",
-             causedBy(evidence, missingTimeout, placesOf(calls))});
+             causedBy(evidence, missingTimeout, placesOf(evidence, calls))});
     }
 }
 
@@ -232,7 +244,8 @@ void poolPressure(Evidence& evidence, const TrialRun& run, Symptoms& symptoms) {
                                describeDuration(evidence.system.policy(calls[0]).connectTimeout));
     symptoms.push_back({levelOfHarmIn(run), where, message, quote,
                         [&evidence, &run, pool] { return waysToContain(evidence, run, pool); },
-                        "Give the pool more threads, or give that traffic a pool of its own.",
+                        spread.bystander ? "Give that traffic a pool of its own, or make the call optional or deferred."
+                                         : "Make the call optional or deferred.",
                         [&evidence, &run, pool] { return isPressureExplained(evidence, run, pool); }});
 }
 

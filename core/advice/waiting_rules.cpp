@@ -35,11 +35,25 @@ Remedies timeoutsFor(Evidence& evidence, const Link& link) {
 }
 
 std::string designsAround(const Evidence& evidence, const Link& link) {
-    const bool followsAWrite = std::ranges::any_of(evidence.links, [&](const Link& other) {
-        return other.callee != link.callee && evidence.system.services.at(other.callee).writes;
-    });
+    bool followsAWrite = false;
+    for (std::size_t traffic = 0; traffic < evidence.graph.traffics.size(); ++traffic)
+        for (const Link& other : evidence.linksBelow(link.caller))
+            followsAWrite =
+                followsAWrite || (other.callee != link.callee && evidence.system.services.at(other.callee).writes &&
+                                  evidence.trials.plan().needs(traffic, other.callee) &&
+                                  evidence.trials.plan().needs(traffic, link.callee));
     return fmt::format("{} it optional so that it may have a fallback, or defer it.",
                        followsAWrite ? "Make this call before any write, mark" : "Mark");
+}
+
+/// Behind an overloaded pool no call has a healthy p99 to go by.
+bool isOverloadedFrom(Evidence& evidence, const std::string& service) {
+    std::vector<std::string> places = placesOf(evidence, evidence.linksBelow(service));
+    places.push_back(evidence.system.hostOf(service));
+    return hasProblem(evidence, overloaded, places) && std::ranges::any_of(places, [&](const std::string& place) {
+               return evidence.isService(place) &&
+                      percentFull(evidence.trials.healthy(), evidence.graph.serviceIndex(place)) > 90;
+           });
 }
 
 Remedies boundsOnQueue(const Evidence& evidence, const std::string& host) {
@@ -66,7 +80,13 @@ void addUnboundedQueue(Evidence& evidence, const std::string& name, Symptoms& sy
     const std::string message =
         fmt::format("Nothing limits the wait for the {} threads of {}. {}, its queue grows to {}.", service.threads,
                     name, quote.when(), quote.ofService(name, "queue_max", "the longest queue at " + name));
-    symptoms.push_back({problem, name, message, quote, [&evidence, name] { return boundsOnQueue(evidence, name); }});
+    symptoms.push_back({problem,
+                        name,
+                        message,
+                        quote,
+                        [&evidence, name] { return boundsOnQueue(evidence, name); },
+                        {},
+                        [&evidence, name] { return isOverloadedFrom(evidence, name); }});
 }
 
 void addUnboundedLine(Evidence& evidence, const Link& link, Symptoms& symptoms) {
@@ -152,7 +172,10 @@ void missingTimeout(Evidence& evidence, Symptoms& symptoms) {
             symptoms.push_back({evidence.isAwaited(link) ? problem : note, link.name(), message, quote,
                                 [&evidence, link] { return timeoutsFor(evidence, link); },
                                 evidence.isAwaited(link) ? designsAround(evidence, link) : "",
-                                causedBy(evidence, breakerWithoutTimeout, {link.name()})});
+                                [&evidence, link] {
+                                    return hasProblem(evidence, breakerWithoutTimeout, {link.name()}) ||
+                                           isOverloadedFrom(evidence, link.callee);
+                                }});
         }
 }
 

@@ -4,6 +4,7 @@
 #include "core/scenario/text.h"
 #include "core/scenario/value_text.h"
 
+#include <cmath>
 #include <fmt/format.h>
 
 namespace lab::advice {
@@ -27,6 +28,10 @@ double percentOf(const TrafficTally& tally, Outcome outcome) {
            static_cast<double>(std::max<std::int64_t>(1, tally.offered()));
 }
 
+Time p99Of(const TrafficTally& tally) {
+    return tally.latencies.percentile(p99).value_or(0);
+}
+
 /// The allowance is measured from perfection and not from the last fix, so that many fixes cannot add up past it.
 std::string harmToTraffic(const std::string& name, const Traffic& traffic, const TrafficTally& old,
                           const TrafficTally& changed) {
@@ -38,23 +43,28 @@ std::string harmToTraffic(const std::string& name, const Traffic& traffic, const
          missesSuccess(traffic, changed)))
         return fmt::format("{} served falls from {} % to {} %", name, formatPercent(old.percentServed(), 2),
                            formatPercent(changed.percentServed(), 2));
-    if (changed.count(Outcome::Served) < old.count(Outcome::Served) &&
+    // A lesser answer in time is what a p99 target with an optional call asks for.
+    const bool meetsP99 = missesP99(traffic, old) && !missesP99(traffic, changed);
+    if (!meetsP99 && changed.count(Outcome::Served) < old.count(Outcome::Served) &&
         percentOf(changed, Outcome::Degraded) > std::max(mostHealthyDegraded, percentOf(old, Outcome::Degraded)))
         return fmt::format("{} % of {} gets a lesser answer", formatPercent(percentOf(changed, Outcome::Degraded)),
                            name);
-    if (missesP99(traffic, changed) && !missesP99(traffic, old))
-        return fmt::format("{} misses its p99 target", name);
+    if (missesP99(traffic, changed) && (!missesP99(traffic, old) || p99Of(changed) > scaled(p99Of(old), 1.1)))
+        return fmt::format("the p99 of {} rises to {}, past its target", name, describeDuration(p99Of(changed)));
     return "";
 }
 
-std::string sideEffectIn(const TrialRun& old, const TrialRun& changed) {
+std::int64_t writesIn(const TrialRun& run) {
     std::int64_t writes = 0;
-    for (const ServiceTally& service : changed.services)
+    for (const ServiceTally& service : run.services)
         writes += service.writes;
+    return writes;
+}
+
+std::string sideEffectIn(const TrialRun& old, const TrialRun& changed, const TrialRun& healthy) {
     for (const auto& [count, name] : sideEffects)
-        // A request that fails anyway may now fail a step later, and such chance is no trade.
         if ((changed.*count)() >
-            (old.*count)() + (count == &TrialRun::orphanWrites && (old.*count)() > 0 ? writes / 500 : 0))
+            (old.*count)() + (count == &TrialRun::orphanWrites ? orphansByChance(old, changed, healthy) : 0))
             return fmt::format("{} rise from {} to {}", name, formatCount((old.*count)()),
                                formatCount((changed.*count)()));
     return "";
@@ -65,7 +75,7 @@ std::string harmOnTheWhole(const Trial& trial, Evidence& old, Evidence& changed,
     const TrialRun* after = before ? changed.trials.find(trial) : nullptr;
     if (!before || (!after && trial.kind == Trial::Kind::NearTimeout))
         return "";
-    std::string harm = after ? sideEffectIn(*before, *after) : refused;
+    std::string harm = after ? sideEffectIn(*before, *after, old.trials.healthy()) : refused;
     if (harm.empty() && after->percentServed() < before->percentServed() - tolerance)
         harm = fmt::format("requests served fall from {} % to {} %", formatPercent(before->percentServed()),
                            formatPercent(after->percentServed()));
@@ -73,6 +83,15 @@ std::string harmOnTheWhole(const Trial& trial, Evidence& old, Evidence& changed,
 }
 
 } // namespace
+
+std::int64_t orphansByChance(const TrialRun& old, const TrialRun& changed, const TrialRun& healthy) {
+    const double usualShare =
+        static_cast<double>(healthy.orphanWrites()) / static_cast<double>(std::max<std::int64_t>(1, writesIn(healthy)));
+    const double expected =
+        usualShare * static_cast<double>(std::max<std::int64_t>(0, writesIn(changed) - writesIn(old)));
+    return (old.orphanWrites() > 0 ? writesIn(changed) / 500 : 0) +
+           std::llround(std::ceil(expected + 3 * std::sqrt(expected)));
+}
 
 std::string harmOnHealthyDay(Evidence& old, Evidence& changed) {
     using enum Trial::Kind;
@@ -85,7 +104,7 @@ std::string harmOnHealthyDay(Evidence& old, Evidence& changed) {
     for (const Trial& trial : days) {
         const TrialRun& before = trial.kind == Healthy ? old.trials.healthy() : old.trials.at(trial);
         const TrialRun* after = changed.trials.find(before.trial);
-        std::string harm = after ? sideEffectIn(before, *after) : refused;
+        std::string harm = after ? sideEffectIn(before, *after, old.trials.healthy()) : refused;
         for (std::size_t index = 0; harm.empty() && index < before.traffics.size(); ++index) {
             const std::string& name = old.graph.traffics[index];
             harm = harmToTraffic(name, old.system.traffics.at(name), before.traffics[index], after->traffics[index]);
@@ -110,8 +129,10 @@ Differences differencesIn(const TrialRun& old, const TrialRun& changed, const Gr
                           const std::vector<QuotedFigure>& quoted) {
     Differences differences;
     const auto add = [&](bool isGain, std::string_view label, const std::string& from, const std::string& to) {
-        if (from != to)
-            (isGain ? differences.gains : differences.costs).push_back(fmt::format("{} {} → {}", label, from, to));
+        std::vector<std::string>& list = isGain ? differences.gains : differences.costs;
+        if (std::string words = fmt::format("{} {} → {}", label, from, to);
+            from != to && std::ranges::count(list, words) == 0)
+            list.push_back(std::move(words));
     };
     std::multimap<double, std::size_t, std::greater<>> largest;
     for (std::size_t index = 0; index < old.traffics.size(); ++index)
@@ -126,12 +147,23 @@ Differences differencesIn(const TrialRun& old, const TrialRun& changed, const Gr
             add(isGain, graph.traffics[index] + " served", formatPercent(before.percentServed(), decimals) + " %",
                 formatPercent(after.percentServed(), decimals) + " %");
         if (percentOf(after, Outcome::Degraded) >
-                percentOf(before, Outcome::Degraded) + (old.incidents.empty() ? 0.005 : 0.5) &&
+                percentOf(before, Outcome::Degraded) + (old.incidents.empty() ? 0.1 : 0.5) &&
             differences.costs.size() < 3)
             add(false, graph.traffics[index] + " with a lesser answer",
                 formatPercent(percentOf(before, Outcome::Degraded), decimals) + " %",
                 formatPercent(percentOf(after, Outcome::Degraded), decimals) + " %");
     }
+    for (std::size_t index = 0; old.incidents.empty() && index < old.traffics.size(); ++index)
+        if (const auto [least, most] = std::minmax({p99Of(old.traffics[index]), p99Of(changed.traffics[index])});
+            least > 0 && most > scaled(least, 1.2))
+            add(p99Of(changed.traffics[index]) == least, graph.traffics[index] + " p99",
+                describeDuration(p99Of(old.traffics[index])), describeDuration(p99Of(changed.traffics[index])));
+    for (std::size_t index = 0; old.incidents.empty() && index < old.links.size(); ++index)
+        if (const std::int64_t before = old.links[index].attempts;
+            changed.links[index].hedges + changed.links[index].retries >
+            old.links[index].hedges + old.links[index].retries + before / 50)
+            add(false, "attempts on " + graph.links[index].callee, formatCount(before),
+                formatCount(changed.links[index].attempts));
     for (const auto& [count, name] : sideEffects)
         add((changed.*count)() < (old.*count)(), name, formatCount((old.*count)()), formatCount((changed.*count)()));
     for (const auto& [probe, label, figure] : quoted)

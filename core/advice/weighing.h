@@ -12,6 +12,10 @@ std::string harmInIncident(Evidence& old, Evidence& changed);
 /// The same, if in this trial it serves fewer on the whole, loses more jobs, or writes more that it should not.
 std::string harmIn(const Trial& trial, Evidence& old, Evidence& changed);
 
+/// More writes for failed requests that are no trade: one that fails anyway may now fail a step later, and of the extra
+/// requests that get through, the same share fails after its write as on a healthy day.
+std::int64_t orphansByChance(const TrialRun& old, const TrialRun& changed, const TrialRun& healthy);
+
 /// What differs between two runs of one trial, the largest first: "browse served 37 % → 100 %".
 struct Differences {
     std::vector<std::string> gains;

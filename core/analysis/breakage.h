@@ -9,22 +9,29 @@ namespace lab {
 struct Breakage {
     /// One metric of one trial, in Before and in After.
     struct Reading {
-        enum class Role : std::uint8_t { NeedsIt, Bystander, SideEffect };
+        enum class Role : std::uint8_t { NeedsIt, Bystander, LesserAnswer, SideEffect };
 
         Probe probe;
         Role role;
         std::array<double, 2> figures;
+        std::array<double, 2> whenHealthy;
     };
 
     struct Cell {
         Trial trial;
         std::string when{};
         std::string whyNotRun{};
-        std::vector<Reading> readings{}; ///< Each traffic's success rate, and any side effect that is not zero.
+        std::vector<Reading> readings{}; ///< Each traffic's success rate, and any other figure that is not zero.
+
+        std::set<std::pair<Reading::Role, Side>> lesserAnswers{}; ///< Where some traffic gets them for over a tenth.
 
         /// The success rate of the traffic in that role that fares worst in that world.
         std::optional<double> lowest(Reading::Role role, Side side) const;
+        /// The most points that a bystander loses against its healthy day, if that is over one.
+        double contagion(Side side) const;
         bool hasSideEffect(Side side) const;
+        /// "!" for a side effect, or else "~" for lesser answers.
+        std::string_view markOf(Reading::Role role, Side side) const;
         /// There is no timeout for it to be just under.
         bool hasNoMeaning() const { return trial.kind == Trial::Kind::NearTimeout && whyNotRun.starts_with(noLimit); }
     };
@@ -39,7 +46,7 @@ struct Breakage {
 };
 
 Breakage breakEverything(const Scenario& scenario, const Workers& workers);
-/// Rounded down, so that only 100 reads as 100: "99.9", "37".
+/// Only 100 reads as 100: "99.9", "37".
 std::string briefPercent(double percent);
 /// A sentence, or nothing if every service was tried.
 std::string describeLeftOut(const std::vector<std::string>& services);

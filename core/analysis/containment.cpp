@@ -72,14 +72,19 @@ Spread spreadOf(const TrialRun& run, const TrialRun& healthy, const System& syst
     double longest = 0;
     for (const Incident& incident : run.incidents)
         longest = std::max(longest, shareOfRun(run, incident));
-    // Once a bystander is hurt, any pool that fills is worth naming.
-    double fullest = spread.bystander ? 1 : std::max(5.0, 50 * longest);
-    for (std::size_t service = 0; service < run.services.size(); ++service)
-        if (const double full = percentFull(run, service) - percentFull(healthy, service);
-            full > fullest && (spread.bystander || !isBroken(run, system, graph.services[service]))) {
+    // Once a bystander is hurt, any pool that fills is worth naming. A broken service's own comes last, unless
+    // bystanders share it through its other parts.
+    std::pair<bool, double> fullest{false, 0};
+    for (std::size_t service = 0; service < run.services.size(); ++service) {
+        const std::string& name = graph.services[service];
+        const double full = percentFull(run, service) - percentFull(healthy, service);
+        if (spread.bystander ? full <= 1 : full <= std::max(5.0, 50 * longest) || isBroken(run, system, name))
+            continue;
+        if (const std::pair rank(!run.strikes(name), full); rank > fullest) {
             spread.pool = service;
-            fullest = full;
+            fullest = rank;
         }
+    }
     return spread;
 }
 
@@ -95,10 +100,10 @@ std::string whyHealthyDayFails(const TrialRun& healthy, const System& system, co
             possible *= std::pow(1 - system.services.at(link.callee).errorRate, calls);
         if (traffic.targetSuccess == noNumber ? tally.percentServed() < possible - 1 : missesSuccess(traffic, tally))
             return served(healthy, graph, index);
-        // A fallback hides a timeout that cuts healthy calls.
+        // A fallback hides a timeout that cuts healthy calls, which only a p99 target can make right.
         if (const auto degraded = static_cast<double>(tally.count(Outcome::Degraded)) * 100 /
                                   static_cast<double>(std::max<std::int64_t>(1, tally.offered()));
-            degraded > 101 - possible)
+            degraded > 101 - possible && traffic.targetP99 == never)
             return fmt::format("{} % of {} gets a lesser answer", formatPercent(degraded), graph.traffics[index]);
     }
     return "";
@@ -120,7 +125,7 @@ std::string whyNotContained(const TrialRun& run, const TrialRun& healthy, const 
                 graph.traffics[traffic]);
         // A breaker stays open for a while after the fault has gone.
         if (lossOf(run, healthy, traffic) > 1.5 * percentHit(run, system, graph.traffics[traffic]) + 2)
-            return served(run, graph, traffic) + ", which is less than the fault itself leaves";
+            return served(run, graph, traffic) + ": far more is lost than the fault hits";
     }
     for (const Link& link : graph.links)
         if (system.services.contains(link.caller) && !isBroken(run, system, link.caller)) {

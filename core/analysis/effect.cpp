@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <ranges>
 
 namespace lab {
 namespace {
@@ -295,6 +296,17 @@ std::vector<Address> naturalSliders(const Scenario& scenario) {
         if (system.services.contains(link.caller) || graph.links.size() < 3)
             addUpTo(3, system.services.contains(link.caller) ? addressOf(link, &CallPolicy::readTimeout)
                                                              : clientLimit(after, link.caller));
+    return sliders;
+}
+
+std::vector<Address> slidersInTrial(const Scenario& staged, const std::string& service,
+                                    const std::vector<Address>& authors) {
+    std::vector<Address> sliders = naturalSliders(staged);
+    for (const Address& address : std::views::reverse(authors))
+        if ((address.other == service || address.name == service) && std::ranges::count(sliders, address) == 0)
+            sliders.insert(sliders.begin() + (sliders.empty() ? 0 : 1), address);
+    std::erase_if(sliders, [](const Address& address) { return address.setting->section() == Section::Incident; });
+    sliders.resize(std::min<std::size_t>(3, sliders.size()));
     return sliders;
 }
 

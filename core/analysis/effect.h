@@ -16,6 +16,9 @@ std::vector<std::string> lostBetween(const Scenario& old, const Scenario& revise
 
 /// The sliders to show first when the author has chosen none.
 std::vector<Address> naturalSliders(const Scenario& scenario);
+/// The same while a trial breaks this service, with those of the author that are about it. Its fault has none.
+std::vector<Address> slidersInTrial(const Scenario& staged, const std::string& service,
+                                    const std::vector<Address>& authors);
 /// Every setting of one traffic, service, call or incident that is relevant to it.
 std::vector<Address> settingsOf(const System& system, Section section, const std::string& name,
                                 const std::string& other = {});

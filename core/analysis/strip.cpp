@@ -58,6 +58,8 @@ std::vector<StripPoint> computeStrip(const Scenario& scenario, const Address& ad
         const Scenario changed = scenario.with({{address, value}});
         strip[index] =
             findFault(changed) ? StripPoint{toScalar(value)} : pointOf(changed, address, toScalar(value), supervisor);
+        if (std::string& verdict = strip[index].verdict; !verdict.empty())
+            verdict = fmt::format("With {} for the whole run:\n{}", describeValue(*address.setting, value), verdict);
     });
     return strip;
 }

@@ -26,8 +26,8 @@ constexpr std::array trialWords = std::to_array<TrialWords>({
     {"incident", "", "in the scenario's own incident"},
     {"hang", "hangs", "when {0} hangs"},
     {"slow", "10 × slower", "when {0} is 10 × slower"},
-    {"near_timeout", "just under its timeout", "when {0} takes {1}, just under its limit"},
-    {"errors", "fails 30 % of calls", "when {0} fails 30 % of its calls"},
+    {"near_timeout", "near its timeout", "when {0} takes {1}, just under its limit"},
+    {"errors", "fails 30 %", "when {0} fails 30 % of its calls"},
     {"unreachable", "unreachable", "when {0} is unreachable"},
     {"stall", "stalls", "when {0} hangs for {1}"},
 });

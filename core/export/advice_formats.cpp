@@ -22,11 +22,8 @@ std::string counted(std::ptrdiff_t count, std::string_view thing) {
 }
 
 std::string_view roleName(Role role) {
-    return role == Role::NeedsIt ? "needs it" : role == Role::Bystander ? "bystander" : "side effect";
-}
-
-std::string_view markOf(const Breakage::Cell& cell, Role role, Side side) {
-    return role == Role::NeedsIt && cell.hasSideEffect(side) ? "!" : "";
+    constexpr std::array<std::string_view, 4> names{"needs it", "bystander", "lesser answer", "side effect"};
+    return names.at(static_cast<std::size_t>(role));
 }
 
 Json jsonOf(const Finding& finding) {
@@ -122,7 +119,7 @@ Sheet sheetOf(const Breakage& breakage) {
     Sheet sheet{{"service", "fault", "subject", "role", "metric", "unit", "before", "after"}};
     for (const Breakage::Row& row : breakage.rows)
         for (const Breakage::Cell& cell : row.cells)
-            for (const auto& [probe, role, figures] : cell.readings)
+            for (const auto& [probe, role, figures, whenHealthy] : cell.readings)
                 sheet.rows.push_back({row.service, keyOf(cell.trial.kind), probe.subject, roleName(role),
                                       probe.metric->key, probe.metric->unit, Cell::figure(*probe.metric, figures[0]),
                                       Cell::figure(*probe.metric, figures[1])});
@@ -144,8 +141,8 @@ Sheet gridOf(const Breakage& breakage) {
                 const std::optional<double> after = cell.lowest(role, Side::After);
                 hasAny = hasAny || after;
                 line.push_back(Cell::phrase(before && after
-                                                ? fmt::format("{}{} → {}{} %", markOf(cell, role, Side::Before),
-                                                              briefPercent(*before), markOf(cell, role, Side::After),
+                                                ? fmt::format("{}{} → {}{} %", cell.markOf(role, Side::Before),
+                                                              briefPercent(*before), cell.markOf(role, Side::After),
                                                               briefPercent(*after))
                                             : cell.whyNotRun.empty() ? ""
                                             : cell.hasNoMeaning()    ? "has none"

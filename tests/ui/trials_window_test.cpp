@@ -106,7 +106,7 @@ private slots:
         WindowDriver lab("mercado-live");
         lab.openTab("Advice");
         lab.click("protect");
-        LAB_CONTAINS(lab.find<QTextBrowser>().toPlainText(), "When shipping hangs");
+        LAB_CONTAINS(lab.find<QTextBrowser>().toPlainText(), "when shipping hangs");
         QVERIFY(!lab.session.document.isModified());
         lab.click("apply protection");
         QCOMPARE(lab.session.document.history().count(), 1);

@@ -202,7 +202,7 @@ void SettingControl::updateHint() {
     if (why.isEmpty())
         why = warning();
     if (why.isEmpty() && !session_.course.hidesFuture())
-        why = toQt(whyInert(system(), address_));
+        why = toQt(whyInert(session_.table().trial ? session_.played().finalAfter() : system(), address_));
     // A timeout that never fires may be just right, so that is said without alarm.
     const QColor colour = why.isEmpty() ? theme.faint : theme.warning;
     if (why.isEmpty() && results && results->request.scenario == session_.document.scenario() &&

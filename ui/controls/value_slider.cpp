@@ -169,9 +169,7 @@ bool ValueSlider::event(QEvent* event) {
     const StripPoint& point = *std::ranges::min_element(
         strip_, {}, [&](const StripPoint& each) { return std::abs(pointOf(each.value).x() - help->x()); });
     QToolTip::showText(help->globalPos(),
-                       asRichText(tr("With this value for the whole run:\n%1")
-                                      .arg(point.verdict.empty() ? tr("It cannot be run.") : toQt(point.verdict))),
-                       this);
+                       asRichText(point.verdict.empty() ? tr("This value cannot be run.") : toQt(point.verdict)), this);
     return true;
 }
 

@@ -200,11 +200,10 @@ const std::vector<Address>& Session::mainSliders() const {
     // They stay as they are under the pointer.
     if (const ScenarioFile& file = document.file();
         slidersFor_ != document.revision() && (!isDragging() || slidersFor_ < 0)) {
-        sliders_ = file.view.sliders.empty() || trial_ ? naturalSliders(played()) : file.view.sliders;
-        // A trial's fault is not in the document.
-        std::erase_if(sliders_, [this](const Address& address) {
-            return trial_ && address.setting->section() == Section::Incident;
-        });
+        sliders_ = trial_ && table_.trial && table_.trial->breaksService()
+                       ? slidersInTrial(trial_->scenario, table_.trial->service, file.view.sliders)
+                   : file.view.sliders.empty() ? naturalSliders(file.scenario)
+                                               : file.view.sliders;
         slidersFor_ = document.revision();
     }
     return sliders_;

@@ -27,9 +27,10 @@ QString wordsOf(const Breakage::Cell& cell) {
         return BreakGrid::tr("Not run: %1.").arg(toQt(cell.whyNotRun));
     constexpr std::size_t mostLines = 16;
     QStringList lines{BreakGrid::tr("%1, from Before to After:").arg(capitalised(toQt(cell.when)))};
-    for (const auto& [probe, role, figures] : std::span(cell.readings).first(std::min(mostLines, cell.readings.size())))
-        lines << (role == Role::SideEffect
-                      ? BreakGrid::tr("! %1 at %2: %3 → %4")
+    for (const auto& [probe, role, figures, whenHealthy] :
+         std::span(cell.readings).first(std::min(mostLines, cell.readings.size())))
+        lines << (role > Role::Bystander
+                      ? BreakGrid::tr("%1 at %2: %3 → %4")
                             .arg(toQt(probe.metric->key).replace('_', ' '), toQt(probe.subject),
                                  toQt(formatCount(std::llround(figures[0]))),
                                  toQt(formatCount(std::llround(figures[1]))))
@@ -90,27 +91,32 @@ private:
                             {box.topLeft() + QPointF(side == Side::After ? half.width() + 2 : 0,
                                                      role == Role::Bystander ? half.height() + 2 : 0),
                              half},
-                            cell.lowest(role, side), role, role == Role::NeedsIt && cell.hasSideEffect(side));
+                            cell, role, side);
     }
 
     /// Those who need a broken service are expected to lose, so only a bystander's loss is drawn as harm.
-    void paintFigure(QPainter& painter, const Theme& theme, const QRectF& box, std::optional<double> served, Role role,
-                     bool hasSideEffect) const {
+    void paintFigure(QPainter& painter, const Theme& theme, const QRectF& box, const Breakage::Cell& cell, Role role,
+                     Side side) const {
+        const std::optional<double> served = cell.lowest(role, side);
+        const bool hasSideEffect = role == Role::NeedsIt && cell.hasSideEffect(side);
         if (!served) {
             painter.setFont(scaledFont(grid_.font(), 0.86));
             writeFitted(painter, box, Qt::AlignHCenter, {"–"}, theme.faint);
             return;
         }
         const double lost = 1 - *served / 100;
-        const bool isHarm = role == Role::Bystander && lost > 0.01;
+        const bool isHarm = role == Role::Bystander && cell.contagion(side) > 0;
         const QColor fill = role == Role::NeedsIt ? Theme::mix(theme.paper, theme.ink, 0.04 + 0.16 * lost)
                             : isHarm              ? Theme::mix(theme.paper, theme.bad, 0.3 + 0.6 * lost)
                                                   : Theme::mix(theme.paper, theme.good, 0.16);
         painter.fillRect(box, fill);
         painter.setFont(scaledFont(grid_.font(), 0.92, isHarm));
         const QString figure = toQt(briefPercent(*served)) + " %";
-        const QString mark = hasSideEffect ? "! " : role == Role::NeedsIt ? "" : isHarm ? "✗ " : "✓ ";
-        writeFitted(painter, box, Qt::AlignHCenter, {mark + figure, figure, mark},
+        const QString mark = isHarm ? "✗"
+                             : role == Role::Bystander && cell.markOf(role, side).empty()
+                                 ? "✓"
+                                 : toQt(cell.markOf(role, side));
+        writeFitted(painter, box, Qt::AlignHCenter, {(mark + " " + figure).trimmed(), figure, mark},
                     isHarm          ? Theme::inkOn(fill)
                     : hasSideEffect ? theme.bad
                                     : theme.ink);

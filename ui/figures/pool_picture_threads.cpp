@@ -87,6 +87,9 @@ QStringList PoolPicture::captionsOf(const Occupant& occupant) const {
         const QString why = toQt(nameOf(occupant.pause->event));
         return {tr("%1, for %2").arg(why, toQt(results().graph.links[occupant.pause->link].callee)), why};
     }
+    if (const std::string& called = results().graph.services[occupant.service];
+        occupant.state == Occupant::State::Working && called != results().pool())
+        return {tr("working on %1").arg(toQt(called)), toQt(called), tr("working")};
     if (occupant.state != Occupant::State::Waiting)
         return {occupant.state == Occupant::State::Working ? tr("working")
                 : isWallIncoming()                         ? tr("replying")

@@ -34,6 +34,10 @@ AdviceView::AdviceView(Session& owner)
     layout->addWidget(scroll);
     connect(&owner.insights, &Insights::changed, this, &AdviceView::invalidate);
     connect(&owner.insights, &Insights::busyChanged, this, &AdviceView::invalidate);
+    connect(&owner.course, &Course::locksChanged, this, [this] {
+        shown_.clear();
+        invalidate();
+    });
     connect(work_, &WorkBar::stopAsked, &owner.insights, &Insights::stop);
     connect(work_, &WorkBar::startAsked, &owner.insights, &Insights::start);
 }
@@ -120,6 +124,7 @@ void AdviceView::addCard(const Finding& finding, const QString& text) {
         made->setAccessibleName(tip);
         made->setToolTip(asRichText(tip));
         buttons->addWidget(made);
+        return made;
     };
     if (const std::optional<Trial>& trial = finding.trial)
         add(tr("▶ Play it"), "play", tr("Play the trial that this quotes"),
@@ -128,7 +133,10 @@ void AdviceView::addCard(const Finding& finding, const QString& text) {
         add(tr("Fix"), "fix", toQt(commandLineOf(fix->settings)),
             [this, rule = finding.rule, settings = fix->settings] {
                 session().apply(tr("fix %1").arg(toQt(rule)), settings);
-            });
+            })
+            ->setEnabled(std::ranges::all_of(fix->settings, [this](const Override& set) {
+                return session().course.whyLocked(set.address).isEmpty();
+            }));
     if (finding.isProblem() && !session().course.lesson())
         add(tr("Waive…"), "waive", tr("Accept this finding, and say why"), [this, finding] { askToWaive(finding); });
     buttons->addStretch();

@@ -16,9 +16,9 @@ QString verdictOn(const Breakage& breakage) {
         for (const Breakage::Cell& cell : row.cells) {
             trials += cell.whyNotRun.empty() ? 1 : 0;
             for (const Side side : bothSides)
-                if (const std::optional<double> served = cell.lowest(Breakage::Reading::Role::Bystander, side)) {
+                if (cell.lowest(Breakage::Reading::Role::Bystander, side)) {
                     hasBystanders = true;
-                    spreading.at(static_cast<std::size_t>(side)) += *served < 99 ? 1 : 0;
+                    spreading.at(static_cast<std::size_t>(side)) += cell.contagion(side) > 0 ? 1 : 0;
                 }
         }
     return (hasBystanders ? BreakView::tr("Of %1 faults, bystanders suffer in %2 in Before and %3 in After.")

@@ -204,6 +204,41 @@ incident.x = { service = "d", kind = "errors" })"),
         LAB_CONTAINS(toText(advice), "so it was not tried");
     }
 
+    void aSlowTailIsCutToMeetATarget() {
+        const ScenarioFile file =
+            twoTiers("", {R"(service.db.latency={ p50 = "40ms", p99 = "900ms" })", "traffic.users.target.p99=300ms"});
+        QCOMPARE(levelOf(file, "target_missed", "users"), "problem");
+        QCOMPARE(levelOf(mended(file), "target_missed", "users"), "nothing");
+    }
+
+    void anOptionalCallMayBeCutOnPurpose() {
+        const std::vector<std::string> cut{"call.api.db.total_timeout=50ms", "call.api.db.fallback=0ms"};
+        QCOMPARE(levelOf(twoTiers("", cut), "below_p99", "api>db"), "problem");
+        QCOMPARE(levelOf(twoTiers("call.api.db.optional = true", cut), "below_p99", "api>db"), "note");
+    }
+
+    void aBurstThatStarvesOthersIsAnOverload() {
+        const ScenarioFile file = scenarioOf(R"(duration = "60s"
+service = { web = { threads = 10, queue = 500 }, render.latency = "300ms" }
+traffic.nightly = { to = "web", every = "20s", batch = 100, route.web = ["render"] }
+traffic.pages = { to = "web", rate = 50, deadline = "1s" })");
+        const Finding first = adviceOn(file).findings.at(0);
+        QCOMPARE(first.rule, "overloaded");
+        LAB_CONTAINS(first.fix.value_or(Fix()).text, "web threads");
+    }
+
+    void aPartThatHangsIsStoppedByItsWorkTimeout() {
+        const ScenarioFile file = mended(scenarioOf(R"(duration = "20s"
+service = { web = {}, db = { threads = 8, queue = 8 }, read = { part_of = "db", latency = "5ms" }, write = { part_of = "db", latency = "20ms" } }
+traffic = { home = { to = "web", rate = 50, route.web = ["read"] }, pay = { to = "web", rate = 10, route.web = ["write"] } })"));
+        QVERIFY(file.scenario.finalAfter().workTimeoutAt("write") != never);
+    }
+
+    void aFixOwnsUpToWhatItCostsUnderOtherFaults() {
+        LAB_CONTAINS(find(twoTiers(""), "missing_timeout", "api>db").fix.value_or(Fix()).cost,
+                     "When db is 10 × slower: users served 100 % → 0 %");
+    }
+
     void oneCauseIsToldOnce() {
         const std::vector<Finding> findings = adviceOn(readScenario(treeOfServices(13, 3, 10, 10)), false).findings;
         QCOMPARE(findings.at(0).rule, "missing_timeout");

@@ -44,12 +44,26 @@ private slots:
                 const Trial trial = parseTrial(scenario.system, cell.trial.name());
                 const Comparison table = computeTables({scenario, withTrial({}, scenario, trial)}, {}, {}).table;
                 QVERIFY(!cell.readings.empty());
-                for (const auto& [probe, role, figures] : cell.readings) {
+                for (const auto& [probe, role, figures, whenHealthy] : cell.readings) {
                     const MetricRow& same = *std::ranges::find(table.metrics, probe, &MetricRow::probe);
                     QCOMPARE(same.before, probe.metric->rounded(figures[0], 3));
                     QCOMPARE(same.after, probe.metric->rounded(figures[1], 3));
                 }
             }
+    }
+
+    void whatABystanderLosesEveryDayIsNoContagion() {
+        const Breakage breakage = breakEverything(builtIn("mercado", {"service.catalog.error_rate=0.1"}).scenario, {});
+        const Breakage::Cell errors = cellOf(breakage, "shipping", Trial::Kind::Errors);
+        QVERIFY(errors.lowest(Role::Bystander, Side::After) < 95);
+        QCOMPARE(errors.contagion(Side::After), 0);
+        QVERIFY(cellOf(breakage, "shipping", Trial::Kind::Hang).contagion(Side::Before) > 80);
+    }
+
+    void aPendingWriteIsMarkedAsALesserAnswer() {
+        QCOMPARE(cellOf(breakEverything(builtIn("mercado-finale").scenario, {}), "payments", Trial::Kind::Hang)
+                     .markOf(Role::NeedsIt, Side::After),
+                 "~");
     }
 
     void justUnderATimeoutNeedsOne() {
