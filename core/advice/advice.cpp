@@ -50,7 +50,8 @@ public:
         : evidence_(evidence), waivers_(waivers), used_(waivers.size()) {}
 
     void diagnose() {
-        std::vector<Trial> all{{Trial::Kind::Healthy}, {Trial::Kind::Incident}};
+        std::vector<Trial> all{
+            {Trial::Kind::Healthy}, {Trial::Kind::NoIncident}, {Trial::Kind::Incident}, {Trial::Kind::NoFault}};
         for (const Trial::Kind fault : everyFault)
             std::ranges::move(evidence_.trials.eachWith(fault), std::back_inserter(all));
         evidence_.trials.prepare(all);
@@ -104,6 +105,12 @@ public:
         for (const std::size_t index : open)
             settle(entries_[index].finding, searches[index]);
         holdBackWhatHarmsTogether();
+        if (std::ranges::any_of(entries_,
+                                [](const Entry& entry) { return entry.finding.isProblem() && entry.finding.fix; }))
+            for (std::size_t index = 0; index < entries_.size(); ++index)
+                if (Finding& finding = entries_[index].finding;
+                    !finding.fix && searches[index].isOver() && searches[index].metObjection())
+                    finding.whyNoFix += " One of them may be safe once the other fixes are in.";
     }
 
     Advice advice() const {

@@ -109,10 +109,10 @@ const Symptoms& Evidence::symptomsOf(const Rule& rule) {
         std::erase_if(found, [&](const Symptom& symptom) { return !places.insert(symptom.where).second; });
     } else {
         std::vector<Trial> wanted = trials.eachWith(Trial::Kind::Hang);
-        wanted.insert(wanted.end(), {{Trial::Kind::Healthy}, {Trial::Kind::Incident}});
+        wanted.insert(wanted.end(), {{Trial::Kind::NoFault}, {Trial::Kind::NoIncident}, {Trial::Kind::Incident}});
         trials.prepare(wanted);
-        if (const TrialRun* own = incident())
-            rule.findIn(*this, *own, found);
+        // With no incident this is the healthy day, on which nothing spreads but jobs can still be lost.
+        rule.findIn(*this, asWritten(), found);
         for (const std::string& service : trials.plan().services)
             if (const TrialRun* hang = broken(service))
                 rule.findIn(*this, *hang, found);

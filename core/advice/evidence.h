@@ -41,6 +41,7 @@ public:
     /// In the healthy day, the scenario's own incident and each hang.
     const Symptoms& symptomsOf(const Rule& rule);
 
+    Spread spreadIn(const TrialRun& run) { return spreadOf(run, trials.calmBeside(run), system, graph); }
     Quote quote(const TrialRun& run) const { return {graph, run}; }
     const LinkTally& tally(const TrialRun& run, const Link& link) const { return run.links[graph.linkIndex(link)]; }
     const ServiceTally& tally(const TrialRun& run, const std::string& service) const {

@@ -55,6 +55,9 @@ public:
                (countOf(changed, rule_, worst_.level) < countOf(old_, rule_, worst_.level) && mendedIn(changed) > 0);
     }
 
+    /// The one whose trial the finding quotes.
+    bool curesWorst(Evidence& changed) const { return isMended(worst_, changed); }
+
     bool halvesHealthyLoss(Evidence& changed) const {
         return rule_.isAboutHealthyDay && healthyLossOf(old_) > 1 && healthyLossOf(changed) < healthyLossOf(old_) / 2;
     }
@@ -117,7 +120,7 @@ public:
         if (mended < std::ssize(symptoms_))
             gains.push_back(mended <= 0 ? "It lessens this finding, and does not clear it."
                                         : fmt::format("It mends {} of the {} cases.", mended, symptoms_.size()));
-        return {remedy, "Set " + describeRemedy(old_, remedy), joined(gains, " "),
+        return {remedy, "Set " + describeRemedy(old_, remedy, 20), joined(gains, " "),
                 costs.empty() ? fmt::format("None on a healthy day{}{}.",
                                             old_.incident() ? ", in the scenario's own incident" : "", alsoTried)
                               : joined(costs, " ")};
@@ -128,15 +131,16 @@ private:
         return rule_.findIn && worst_.quote && worst_.quote->run().trial.kind > Trial::Kind::Hang;
     }
 
+    bool isMended(const Symptom& symptom, Evidence& changed) const {
+        return rule_.findIn ? isGone(symptom, changed)
+                            : std::ranges::none_of(changed.symptomsOf(rule_), [&](const Symptom& left) {
+                                  return left.where == symptom.where && left.level <= symptom.level;
+                              });
+    }
+
     /// Of its own symptoms, and not of the rule's others.
     std::ptrdiff_t mendedIn(Evidence& changed) const {
-        return std::ranges::count_if(symptoms_, [&](const Symptom* symptom) {
-            if (rule_.findIn)
-                return isGone(*symptom, changed);
-            return std::ranges::none_of(changed.symptomsOf(rule_), [&](const Symptom& left) {
-                return left.where == symptom->where && left.level <= symptom->level;
-            });
-        });
+        return std::ranges::count_if(symptoms_, [&](const Symptom* symptom) { return isMended(*symptom, changed); });
     }
 
     /// A fault that only moves on to another pool has not been contained.
@@ -191,6 +195,8 @@ private:
         }
         for (const auto& [loss, words] : largest | std::views::take(2))
             costs.push_back(words);
+        if (largest.size() > 2)
+            costs.push_back(fmt::format("It costs less in {} more of these trials.", largest.size() - 2));
         return services.empty() ? ""
                                 : fmt::format(", or with {} slow or failing",
                                               services.size() > 2 ? "any of these services" : listed(services, "or"));
@@ -243,8 +249,8 @@ double FixSearch::goOn(double work) {
         changed->trials.openAccount();
         try {
             tryOut(*changed, remedy);
-        } catch (
-            const InputError&) { // NOLINT(bugprone-empty-catch): a remedy under which a run is refused is no remedy.
+        } catch (const InputError&) {
+            objection_ = objection_.empty() ? "One change makes the run pass a stated limit. " : objection_;
         }
         done += changed->trials.workDone();
     }
@@ -254,7 +260,8 @@ double FixSearch::goOn(double work) {
 void FixSearch::tryOut(Evidence& changed, const Remedy& remedy) {
     const Prescriber prescriber(evidence_, complaint_);
     const bool cures = prescriber.cures(changed);
-    if (!cures && (partial_ || !prescriber.halvesHealthyLoss(changed)))
+    const bool curesWorst = cures && prescriber.curesWorst(changed);
+    if (!curesWorst && (partial_ || (!cures && !prescriber.halvesHealthyLoss(changed))))
         return;
     std::string harm = prescriber.harmOf(changed, remedy);
     if (const Rule* broken =
@@ -263,9 +270,9 @@ void FixSearch::tryOut(Evidence& changed, const Remedy& remedy) {
     if (isAllowed_ && harm.empty() && !isAllowed_(remedy))
         return;
     if (harm.empty())
-        (cures ? cure_ : partial_) = prescriber.fixOf(changed, remedy);
+        (curesWorst ? cure_ : partial_) = prescriber.fixOf(changed, remedy);
     else if (cures && objection_.empty())
-        objection_ = fmt::format("Setting {} would clear it, but {}. ", describeRemedy(evidence_, remedy), harm);
+        objection_ = fmt::format("Setting {} would clear it, but {}. ", describeRemedy(evidence_, remedy, 6), harm);
 }
 
 Prescription FixSearch::result() const {

@@ -28,6 +28,7 @@ public:
     /// Goes on until its trials have made this many more attempts, and returns how many they made.
     double goOn(double work);
     bool isOver() const { return cure_ || (remedies_ && next_ == remedies_->size()); }
+    bool metObjection() const { return !objection_.empty(); }
     Prescription result() const;
 
 private:

@@ -44,7 +44,8 @@ Time longestUsefulAt(const Evidence& evidence, const std::string& service) {
 }
 
 Time timeoutFor(const Evidence& evidence, const Link& link, int generosity) {
-    const Time twice = twiceP99(evidence.day->slowestTrafficsP99(link));
+    // Real calls meet pauses that the model has not, so nothing under 10 ms is offered.
+    const Time twice = std::max(10 * millisecond, twiceP99(evidence.day->slowestTrafficsP99(link)));
     const LinkTally* tally = evidence.day->find(link);
     const Time slowest = tally ? tally->samples().totals.percentile(p100).value_or(0) : 0;
     const Time sparing = std::max(times(twice, 3) / 2, scaled(slowest, 1.1));

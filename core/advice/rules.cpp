@@ -38,6 +38,18 @@ constexpr std::array ruleTable = std::to_array<Rule>({
     {"abandoned_work", "Work that nobody waits for", abandonedWork, nullptr,
      "in the scenario's incident a pool spends a quarter of its time on callers that have left, and stopping that would serve more",
      "A timeout frees the caller and tells the callee nothing."},
+    {"missing_fallback", "An optional call has no fallback", missingFallback, nullptr,
+     "under a hang, requests fail for want of an answer that is `optional`",
+     "The request would still be useful without it."},
+    {"missing_retry", "A second try would succeed", missingRetry, nullptr,
+     "in the scenario's incident, retrying the calls that it hits would win back two points, and half of a traffic's loss",
+     "When only some calls fail, as with one bad replica, the next attempt is likely to work."},
+    {"lost_jobs", "Jobs are lost", nullptr, lostJobs,
+     "deferred calls never succeed, on a healthy day or in the scenario's incident; a note if only errors or slowness would do it",
+     "Nobody waits for a deferred call, so nobody sees it fail."},
+    {"fallback_writes_twice", "A fallback can write twice", fallbackWritesTwice, nullptr,
+     "a call that writes falls back to a service that writes; a problem if a trial writes at both",
+     "A write that timed out may have gone through, and no key is shared between two services."},
     {"retry_without_key", "A retry can write twice", retryWithoutKey, nullptr,
      "a call is retried or hedged, and leads to a write with no idempotency key; a problem if a trial writes twice",
      "An attempt that timed out may have gone through, so the next one does it again."},
@@ -99,14 +111,22 @@ std::vector<std::string> placesOf(const Evidence& evidence, const std::vector<Li
     return places;
 }
 
+std::vector<Link> linksIntoVictims(const Evidence& evidence, const TrialRun& run) {
+    std::vector<Link> links;
+    std::ranges::copy_if(evidence.links, std::back_inserter(links), [&](const Link& link) {
+        return run.strikes(link.callee) || run.strikes(evidence.system.hostOf(link.callee));
+    });
+    return links;
+}
+
 std::optional<std::size_t> worstHit(Evidence& evidence, const TrialRun& run) {
-    const TrialRun& healthy = evidence.trials.healthy();
-    if (const Spread spread = spreadOf(run, healthy, evidence.system, evidence.graph); spread.bystander)
+    const TrialRun& calm = evidence.trials.calmBeside(run);
+    if (const Spread spread = evidence.spreadIn(run); spread.bystander)
         return spread.bystander;
     std::optional<std::size_t> worst;
     double most = run.incidents.empty() ? 0 : 1;
     for (std::size_t traffic = 0; traffic < run.traffics.size(); ++traffic)
-        if (const double loss = (run.incidents.empty() ? 100 : healthy.traffics[traffic].percentServed()) -
+        if (const double loss = (run.incidents.empty() ? 100 : calm.traffics[traffic].percentServed()) -
                                 run.traffics[traffic].percentServed();
             loss > most) {
             worst = traffic;
@@ -120,7 +140,7 @@ std::string andTheLoss(Evidence& evidence, Quote& quote) {
     const std::optional<std::size_t> traffic = worstHit(evidence, run);
     if (!traffic)
         return "";
-    const std::string served = ", and " + quote.served(*traffic);
+    std::string served = ", and " + quote.served(*traffic);
     if (run.incidents.empty() || !run.isBystander[*traffic])
         return served;
     return served + (run.incidents.size() == 1 && !run.incidents[0].service.empty()

@@ -53,6 +53,12 @@ void noRoomToRetry(Evidence& evidence, Symptoms& symptoms);
 void retryAmplification(Evidence& evidence, Symptoms& symptoms);
 void retryWithoutJitter(Evidence& evidence, Symptoms& symptoms);
 
+// recovery_rules.cpp
+void missingFallback(Evidence& evidence, Symptoms& symptoms);
+void missingRetry(Evidence& evidence, Symptoms& symptoms);
+void lostJobs(Evidence& evidence, const TrialRun& run, Symptoms& symptoms);
+void fallbackWritesTwice(Evidence& evidence, Symptoms& symptoms);
+
 // spreading_rules.cpp
 void leakedSlots(Evidence& evidence, Symptoms& symptoms);
 void abandonedWork(Evidence& evidence, Symptoms& symptoms);
@@ -65,9 +71,11 @@ void poolPressure(Evidence& evidence, const TrialRun& run, Symptoms& symptoms);
 bool hasProblem(Evidence& evidence, void (*find)(Evidence&, Symptoms&), const std::vector<std::string>& places);
 /// The same, to be asked later.
 std::function<bool()> causedBy(Evidence& evidence, void (*find)(Evidence&, Symptoms&), std::vector<std::string> places);
+std::vector<Link> linksIntoVictims(const Evidence& evidence, const TrialRun& run);
 /// These calls, their callees and the hosts of those.
 std::vector<std::string> placesOf(const Evidence& evidence, const std::vector<Link>& links);
-/// The traffic that loses most against the healthy day, a bystander before any other. None, if none loses a point.
+/// The traffic that loses most against the same trial with nothing broken, a bystander before any other. None, if none
+/// loses a point.
 std::optional<std::size_t> worstHit(Evidence& evidence, const TrialRun& run);
 /// ", and 37 % of browse is served, though it does not need shipping", or nothing.
 std::string andTheLoss(Evidence& evidence, Quote& quote);

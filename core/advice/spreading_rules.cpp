@@ -8,14 +8,6 @@
 namespace lab::advice {
 namespace {
 
-std::vector<Link> linksIntoVictims(const Evidence& evidence, const TrialRun& run) {
-    std::vector<Link> links;
-    std::ranges::copy_if(evidence.links, std::back_inserter(links), [&](const Link& link) {
-        return run.strikes(link.callee) || run.strikes(evidence.system.hostOf(link.callee));
-    });
-    return links;
-}
-
 std::vector<Link> linksTowardVictims(const Evidence& evidence, const TrialRun& run) {
     std::vector<Link> links;
     for (const Incident& incident : run.incidents)
@@ -104,8 +96,7 @@ bool isPressureExplained(Evidence& evidence, const TrialRun& run, const std::str
     noConnectTimeout(evidence, run, lacking);
     // What a hang does already, another fault need not tell again.
     const TrialRun* hang = run.trial.kind > Trial::Kind::Hang ? evidence.broken(run.trial.service) : nullptr;
-    return !lacking.empty() || hasProblem(evidence, overloaded, {pool}) ||
-           (hang && spreadOf(*hang, evidence.trials.healthy(), evidence.system, evidence.graph)) ||
+    return !lacking.empty() || hasProblem(evidence, overloaded, {pool}) || (hang && evidence.spreadIn(*hang)) ||
            std::ranges::any_of(std::array{missingTimeout, excessive, unboundedWait, leakedSlots, abandonedWork},
                                [&](auto rule) { return hasProblem(evidence, rule, causes); });
 }
@@ -214,7 +205,7 @@ void orphanWrites(Evidence& evidence, const TrialRun& run, Symptoms& symptoms) {
 }
 
 void poolPressure(Evidence& evidence, const TrialRun& run, Symptoms& symptoms) {
-    const Spread spread = spreadOf(run, evidence.trials.healthy(), evidence.system, evidence.graph);
+    const Spread spread = evidence.spreadIn(run);
     const std::string pool = spread.pool ? evidence.graph.services[*spread.pool] : "";
     // A pool of jobs that fills holds up no request.
     if (!spread.bystander && (!spread.pool || std::ranges::none_of(evidence.linksInto(pool), [&](const Link& link) {

@@ -92,7 +92,7 @@ std::string whyOutOfReach(Evidence& evidence, std::size_t index) {
     const std::vector<std::string> places = placesOf(evidence, callsAwaitedBy(evidence, index));
     for (const Rule& rule : rules())
         if (rule.isAboutHealthyDay && rule.find != targetMissed && hasProblem(evidence, rule.find, places))
-            return fmt::format("Start with the finding {}, which is on its way.", rule.key);
+            return fmt::format("The finding {} is about a call that it makes, and may be the cause.", rule.key);
     const TrafficTally& lifted = evidence.day->run.traffics[evidence.day->graph.trafficIndex(name)];
     if (missesP99(traffic, lifted))
         return "It is as slow with every limit lifted, so the time goes on the work itself. Make its slowest call "

@@ -34,7 +34,7 @@ Time p99Of(const TrafficTally& tally) {
 
 /// The allowance is measured from perfection and not from the last fix, so that many fixes cannot add up past it.
 std::string harmToTraffic(const std::string& name, const Traffic& traffic, const TrafficTally& old,
-                          const TrafficTally& changed) {
+                          const TrafficTally& changed, bool isLong) {
     const double allowed =
         std::min(mostHealthyCost, traffic.targetSuccess == noNumber ? 100 : (100 - traffic.targetSuccess) / 3);
     const double turnedDown = 100 - changed.percentServed() - percentOf(changed, Outcome::Failed);
@@ -45,13 +45,22 @@ std::string harmToTraffic(const std::string& name, const Traffic& traffic, const
                            formatPercent(changed.percentServed(), 2));
     // A lesser answer in time is what a p99 target with an optional call asks for.
     const bool meetsP99 = missesP99(traffic, old) && !missesP99(traffic, changed);
-    if (!meetsP99 && changed.count(Outcome::Served) < old.count(Outcome::Served) &&
+    if (!meetsP99 && (isLong || traffic.targetP99 == never) &&
+        changed.count(Outcome::Served) < old.count(Outcome::Served) &&
         percentOf(changed, Outcome::Degraded) > std::max(mostHealthyDegraded, percentOf(old, Outcome::Degraded)))
         return fmt::format("{} % of {} gets a lesser answer", formatPercent(percentOf(changed, Outcome::Degraded)),
                            name);
-    if (missesP99(traffic, changed) && (!missesP99(traffic, old) || p99Of(changed) > scaled(p99Of(old), 1.1)))
+    // A short day has too few requests for a p99.
+    if (isLong && missesP99(traffic, changed) &&
+        (!missesP99(traffic, old) ||
+         (p99Of(changed) > scaled(p99Of(old), 1.1) && changed.percentServed() < old.percentServed() + 1)))
         return fmt::format("the p99 of {} rises to {}, past its target", name, describeDuration(p99Of(changed)));
     return "";
+}
+
+/// Any change reshuffles who meets whom, which moves a count by about its square root.
+std::int64_t noiseIn(std::int64_t count) {
+    return std::llround(std::sqrt(static_cast<double>(count)));
 }
 
 std::int64_t writesIn(const TrialRun& run) {
@@ -64,7 +73,8 @@ std::int64_t writesIn(const TrialRun& run) {
 std::string sideEffectIn(const TrialRun& old, const TrialRun& changed, const TrialRun& healthy) {
     for (const auto& [count, name] : sideEffects)
         if ((changed.*count)() >
-            (old.*count)() + (count == &TrialRun::orphanWrites ? orphansByChance(old, changed, healthy) : 0))
+            (old.*count)() + std::max(noiseIn((old.*count)()),
+                                      count == &TrialRun::orphanWrites ? orphansByChance(old, changed, healthy) : 0))
             return fmt::format("{} rise from {} to {}", name, formatCount((old.*count)()),
                                formatCount((changed.*count)()));
     return "";
@@ -107,7 +117,8 @@ std::string harmOnHealthyDay(Evidence& old, Evidence& changed) {
         std::string harm = after ? sideEffectIn(before, *after, old.trials.healthy()) : refused;
         for (std::size_t index = 0; harm.empty() && index < before.traffics.size(); ++index) {
             const std::string& name = old.graph.traffics[index];
-            harm = harmToTraffic(name, old.system.traffics.at(name), before.traffics[index], after->traffics[index]);
+            harm = harmToTraffic(name, old.system.traffics.at(name), before.traffics[index], after->traffics[index],
+                                 trial.kind == Healthy);
         }
         if (!harm.empty())
             return before.when + ", " + harm;
@@ -146,6 +157,10 @@ Differences differencesIn(const TrialRun& old, const TrialRun& changed, const Gr
             (isGain ? differences.gains : differences.costs).size() < 3)
             add(isGain, graph.traffics[index] + " served", formatPercent(before.percentServed(), decimals) + " %",
                 formatPercent(after.percentServed(), decimals) + " %");
+        if (size < 0.5 && percentOf(after, Outcome::Degraded) < percentOf(before, Outcome::Degraded) - 0.5)
+            add(true, graph.traffics[index] + " with a lesser answer",
+                formatPercent(percentOf(before, Outcome::Degraded)) + " %",
+                formatPercent(percentOf(after, Outcome::Degraded)) + " %");
         if (percentOf(after, Outcome::Degraded) >
                 percentOf(before, Outcome::Degraded) + (old.incidents.empty() ? 0.1 : 0.5) &&
             differences.costs.size() < 3)
@@ -173,8 +188,8 @@ Differences differencesIn(const TrialRun& old, const TrialRun& changed, const Gr
     return differences;
 }
 
-std::string describeRemedy(const Evidence& evidence, const Remedy& remedy) {
-    constexpr std::size_t mostListed = 6;
+std::string describeRemedy(const Evidence& evidence, const Remedy& remedy, std::size_t mostListed) {
+
     std::vector<std::string> parts;
     for (const auto& [address, value] :
          std::span(remedy).first(remedy.size() > mostListed ? mostListed - 2 : remedy.size()))

@@ -25,6 +25,6 @@ Differences differencesIn(const TrialRun& old, const TrialRun& changed, const Gr
                           const std::vector<QuotedFigure>& quoted = {});
 
 /// "shipping read timeout to 300 ms", to follow "Set".
-std::string describeRemedy(const Evidence& evidence, const Remedy& remedy);
+std::string describeRemedy(const Evidence& evidence, const Remedy& remedy, std::size_t mostListed);
 
 } // namespace lab::advice

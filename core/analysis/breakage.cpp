@@ -87,9 +87,9 @@ Breakage breakEverything(const Scenario& scenario, const Workers& workers) {
     });
     const bool twins = scenario.world(Side::Before) == scenario.world(Side::After);
     beginStage(workers.supervisor, 0, 0);
-    std::array healthyDays{Trials(scenario, plan, workers, Side::Before), Trials(scenario, plan, workers)};
-    Trials::prepare({&healthyDays.front(), &healthyDays.back()}, {{Trial::Kind::Healthy}});
-    const std::array<Run, 2> healthy{healthyDays[0].healthy(), healthyDays[1].healthy()};
+    std::array calm{Trials(scenario, plan, workers, Side::Before), Trials(scenario, plan, workers)};
+    Trials::prepare({&calm.front(), &calm.back()}, {{Trial::Kind::NoFault}});
+    const std::array<Run, 2> healthy{calm[0].at({Trial::Kind::NoFault}), calm[1].at({Trial::Kind::NoFault})};
     Breakage breakage{{}, plan->leftOut};
     for (const std::string& service : plan->services) {
         const auto whole = static_cast<double>(plan->services.size());

@@ -27,7 +27,7 @@ struct Breakage {
 
         /// The success rate of the traffic in that role that fares worst in that world.
         std::optional<double> lowest(Reading::Role role, Side side) const;
-        /// The most points that a bystander loses against its healthy day, if that is over one.
+        /// The most points that a bystander loses against the same trial with nothing broken, if that is over one.
         double contagion(Side side) const;
         bool hasSideEffect(Side side) const;
         /// "!" for a side effect, or else "~" for lesser answers.

@@ -9,10 +9,11 @@ namespace lab {
 namespace {
 
 /// In points of success. One unlucky request in a short run is no pattern.
-double lossOf(const TrialRun& run, const TrialRun& healthy, std::size_t traffic) {
+double lossOf(const TrialRun& run, const TrialRun& calm, std::size_t traffic) {
     const TrafficTally& tally = run.traffics[traffic];
-    return tally.offered() - tally.successes() < 3 ? 0
-                                                   : healthy.traffics[traffic].percentServed() - tally.percentServed();
+    return calm.traffics[traffic].successes() - tally.successes() < 3
+               ? 0
+               : calm.traffics[traffic].percentServed() - tally.percentServed();
 }
 
 double shareOfRun(const TrialRun& run, const Incident& incident) {
@@ -63,10 +64,10 @@ bool missesP99(const Traffic& traffic, const TrafficTally& tally) {
     return tally.latencies.percentile(p99).value_or(0) > traffic.targetP99;
 }
 
-Spread spreadOf(const TrialRun& run, const TrialRun& healthy, const System& system, const Graph& graph) {
+Spread spreadOf(const TrialRun& run, const TrialRun& calm, const System& system, const Graph& graph) {
     Spread spread;
     for (std::size_t traffic = 0; traffic < run.traffics.size(); ++traffic)
-        if (const double loss = lossOf(run, healthy, traffic);
+        if (const double loss = lossOf(run, calm, traffic);
             run.isBystander[traffic] && loss > std::max(1.0, spread.bystanderLoss))
             spread = {traffic, loss};
     double longest = 0;
@@ -77,7 +78,7 @@ Spread spreadOf(const TrialRun& run, const TrialRun& healthy, const System& syst
     std::pair<bool, double> fullest{false, 0};
     for (std::size_t service = 0; service < run.services.size(); ++service) {
         const std::string& name = graph.services[service];
-        const double full = percentFull(run, service) - percentFull(healthy, service);
+        const double full = percentFull(run, service) - percentFull(calm, service);
         if (spread.bystander ? full <= 1 : full <= std::max(5.0, 50 * longest) || isBroken(run, system, name))
             continue;
         if (const std::pair rank(!run.strikes(name), full); rank > fullest) {
@@ -109,8 +110,8 @@ std::string whyHealthyDayFails(const TrialRun& healthy, const System& system, co
     return "";
 }
 
-std::string whyNotContained(const TrialRun& run, const TrialRun& healthy, const System& system, const Graph& graph) {
-    const Spread spread = spreadOf(run, healthy, system, graph);
+std::string whyNotContained(const TrialRun& run, const TrialRun& calm, const System& system, const Graph& graph) {
+    const Spread spread = spreadOf(run, calm, system, graph);
     if (spread.bystander)
         return served(run, graph, *spread.bystander);
     if (spread.pool)
@@ -124,7 +125,7 @@ std::string whyNotContained(const TrialRun& run, const TrialRun& healthy, const 
                     " %",
                 graph.traffics[traffic]);
         // A breaker stays open for a while after the fault has gone.
-        if (lossOf(run, healthy, traffic) > 1.5 * percentHit(run, system, graph.traffics[traffic]) + 2)
+        if (lossOf(run, calm, traffic) > 1.5 * percentHit(run, system, graph.traffics[traffic]) + 2)
             return served(run, graph, traffic) + ": far more is lost than the fault hits";
     }
     for (const Link& link : graph.links)

@@ -14,7 +14,8 @@ struct Spread {
     explicit operator bool() const { return bystander || pool; }
 };
 
-Spread spreadOf(const TrialRun& run, const TrialRun& healthy, const System& system, const Graph& graph);
+/// `calm` is the same trial with nothing broken.
+Spread spreadOf(const TrialRun& run, const TrialRun& calm, const System& system, const Graph& graph);
 
 /// The share of the time with every thread busy, as a percentage.
 double percentFull(const Run& run, std::size_t service);
@@ -26,6 +27,6 @@ bool missesP99(const Traffic& traffic, const TrafficTally& tally);
 std::string whyHealthyDayFails(const TrialRun& healthy, const System& system, const Graph& graph);
 /// Empty if nothing spreads, nobody waits for ever, no caller works on for a client that has left, and the traffic that
 /// needs the broken service loses no more than the requests that the fault can hit.
-std::string whyNotContained(const TrialRun& run, const TrialRun& healthy, const System& system, const Graph& graph);
+std::string whyNotContained(const TrialRun& run, const TrialRun& calm, const System& system, const Graph& graph);
 
 } // namespace lab

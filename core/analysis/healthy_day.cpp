@@ -79,7 +79,7 @@ HealthyDay runLongEnough(const System& system, std::int64_t samples, Supervisor*
     const std::int64_t kept = samples > 0 && system.duration > 0 ? unlimited : samples;
     const auto runFor = [&](double length) {
         World world{system};
-        world.system.duration = std::max<Time>({1, system.duration, toTime(length * 1e9)});
+        world.system.duration = std::max(system.duration, std::clamp<Time>(toTime(length * 1e9), 1, never));
         day.run =
             simulate(world, day.graph,
                      {.replyTimes = false, .callSamples = kept, .stopsAtBacklog = true, .supervisor = supervisor});

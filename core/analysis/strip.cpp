@@ -40,7 +40,8 @@ StripPoint pointOf(const Scenario& scenario, const Address& address, double valu
     const System after = scenario.finalAfter();
     if (const std::string fault = whyHealthyDayFails(*healthy, after, plan->graph); !fault.empty())
         point.verdict = fmt::format("On a healthy day {}.", fault);
-    else if (const std::string spread = whyNotContained(*trouble, *healthy, after, plan->graph); !spread.empty())
+    else if (const std::string spread = whyNotContained(*trouble, trials.calmBeside(*trouble), after, plan->graph);
+             !spread.empty())
         point.verdict = fmt::format("{}, {}.", capitalised(trouble->when), spread);
     else
         point = {value, true, point.served,

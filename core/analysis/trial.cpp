@@ -24,6 +24,7 @@ constexpr std::array trialWords = std::to_array<TrialWords>({
     {"healthy", "", "on a healthy day"},
     {"no_incident", "", "with the incidents off"},
     {"incident", "", "in the scenario's own incident"},
+    {"no_fault", "", "with nothing broken"},
     {"hang", "hangs", "when {0} hangs"},
     {"slow", "10 × slower", "when {0} is 10 × slower"},
     {"near_timeout", "near its timeout", "when {0} takes {1}, just under its limit"},
@@ -189,9 +190,9 @@ void TrialPlan::chooseServices(const System& after) {
 double TrialPlan::costOf(Trial::Kind kind) const {
     // Setting a run up costs as much for each link as this many attempts do.
     constexpr double perLink = 200;
-    const Time length = kind == Trial::Kind::Healthy ? healthyLength_
-                        : kind < Trial::Kind::Hang   ? ownLength_
-                                                     : faultEnd_;
+    const Time length = kind == Trial::Kind::Healthy  ? healthyLength_
+                        : kind < Trial::Kind::NoFault ? ownLength_
+                                                      : faultEnd_;
     return attemptRate_ * inSeconds(length) + perLink * static_cast<double>(graph.links.size());
 }
 
@@ -204,7 +205,8 @@ Staging TrialPlan::stage(const Scenario& scenario, const Trial& trial) const {
     if (trial.kind == Trial::Kind::Healthy)
         return {settled(scenario, healthyLength_), {}, when};
     Staging staging{settled(scenario, faultEnd_), {faultStart_}, when};
-    breakService(staging, trial);
+    if (trial.breaksService())
+        breakService(staging, trial);
     return staging;
 }
 

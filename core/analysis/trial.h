@@ -12,6 +12,7 @@ struct Trial {
         Healthy,    ///< No incident, After as it ends up, and long enough to see a loss of 0.1 %.
         NoIncident, ///< The scenario as it is written, less its incidents.
         Incident,   ///< The scenario as it is written.
+        NoFault,    ///< As long as a trial with a fault, and with the same luck.
         Hang,
         Slow,
         NearTimeout,

@@ -46,6 +46,12 @@ public:
     const TrialRun& healthy() {
         return at({find({Trial::Kind::Healthy}) ? Trial::Kind::Healthy : Trial::Kind::NoIncident});
     }
+    /// The same requests with the same luck and nothing broken, so that any difference is the fault's.
+    const TrialRun& calmBeside(const TrialRun& run) {
+        return at({run.trial.breaksService()                 ? Trial::Kind::NoFault
+                   : run.trial.kind == Trial::Kind::Incident ? Trial::Kind::NoIncident
+                                                             : run.trial.kind});
+    }
     /// This fault in each service of the plan.
     std::vector<Trial> eachWith(Trial::Kind fault) const;
 

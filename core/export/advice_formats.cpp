@@ -10,7 +10,6 @@
 namespace lab {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using Role = Breakage::Reading::Role;
 
 std::string typedValue(const Override& set) {
@@ -26,17 +25,19 @@ std::string_view roleName(Role role) {
     return names.at(static_cast<std::size_t>(role));
 }
 
-Json jsonOf(const Finding& finding) {
-    Json figures = Json::array();
+nlohmann::ordered_json jsonOf(const Finding& finding) {
+    auto figures = nlohmann::ordered_json::array();
     for (const auto& [probe, label, figure] : finding.figures)
         figures.push_back({{"subject", probe.subject},
                            {"metric", probe.metric->key},
                            {"value", probe.metric->rounded(figure, 3).value_or(0)}});
-    Json settings = Json::array();
+    auto settings = nlohmann::ordered_json::array();
     for (const Override& set : finding.fix ? finding.fix->settings : Remedy())
         settings.push_back({{"path", pathText(set.address)}, {"value", typedValue(set)}});
     const bool isWaived = finding.level == Finding::Level::Waived;
-    const auto unlessEmpty = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+    const auto unlessEmpty = [](const std::string& text) {
+        return text.empty() ? nlohmann::ordered_json() : nlohmann::ordered_json(text);
+    };
     const Fix fix = finding.fix.value_or(Fix());
     return {{"rule", finding.rule},
             {"level", finding.levelName()},
@@ -100,9 +101,9 @@ std::string toText(const Advice& advice) {
 }
 
 std::string toJson(const Advice& advice) {
-    Json list = Json::array();
+    auto list = nlohmann::ordered_json::array();
     std::ranges::transform(advice.findings, std::back_inserter(list), jsonOf);
-    return list.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+    return list.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
 }
 
 std::string toText(const Protection& protection) {

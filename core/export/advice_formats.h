@@ -24,7 +24,7 @@ Sheet sheetOf(const Breakage& breakage);
 Sheet gridOf(const Breakage& breakage);
 inline constexpr std::string_view gridKey =
     "Each figure is the share served of the traffic that fares worst, from Before to After. Bystanders never call the "
-    "broken service, so what they lose beyond a healthy day is contagion. "
+    "broken service, so what they lose to the fault is contagion. "
     "! marks a lost job, a double charge, or a charge for a failed request. ~ marks lesser answers: a fallback, or a "
     "write left pending.";
 

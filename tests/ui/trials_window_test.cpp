@@ -94,7 +94,7 @@ private slots:
         const WindowDriver lab("mercado-live");
         lab.openTab("Advice");
         lab.click("waive missing_timeout");
-        QLineEdit* box = lab.find<QInputDialog>().findChild<QLineEdit*>();
+        auto* box = lab.find<QInputDialog>().findChild<QLineEdit*>();
         QTest::keyClicks(box, "On purpose");
         QTest::keyClick(box, Qt::Key_Return);
         lab.settle();

@@ -91,16 +91,16 @@ QString AdviceView::textOf(const Finding& finding) const {
         return QString("<span style='color:%1'>%2</span>").arg(colour.name(), html);
     };
     const bool isWaived = finding.level == Finding::Level::Waived;
-    QString html = "<b>" +
-                   coloured(finding.isProblem() ? theme.bad
-                            : isWaived          ? theme.faint
-                                                : theme.warning,
-                            finding.isProblem() ? tr("✗ Problem")
-                            : isWaived          ? tr("Waived")
-                                                : tr("○ Note")) +
-                   " &nbsp;" + toHtmlText(finding.title) + "</b> &nbsp;" +
-                   coloured(theme.faint, toHtmlText(finding.rule)) + "<br>" + toHtmlText(finding.message) + " " +
-                   coloured(theme.faint, toHtmlText(finding.why)) + "<br>";
+    const QString html = "<b>" +
+                         coloured(finding.isProblem() ? theme.bad
+                                  : isWaived          ? theme.faint
+                                                      : theme.warning,
+                                  finding.isProblem() ? tr("✗ Problem")
+                                  : isWaived          ? tr("Waived")
+                                                      : tr("○ Note")) +
+                         " &nbsp;" + toHtmlText(finding.title) + "</b> &nbsp;" +
+                         coloured(theme.faint, toHtmlText(finding.rule)) + "<br>" + toHtmlText(finding.message) + " " +
+                         coloured(theme.faint, toHtmlText(finding.why)) + "<br>";
     if (finding.fix)
         return html +
                tr("<b>Fix:</b> %1.<br><b>Gain:</b> %2<br><b>Cost:</b> %3")
@@ -120,7 +120,7 @@ void AdviceView::addCard(const Finding& finding, const QString& text) {
     auto* buttons = new QVBoxLayout;
     buttons->setSpacing(2);
     const auto add = [&](const QString& title, const QString& verb, const QString& tip, auto action) {
-        QPushButton* made = button(title, verb + " " + toQt(finding.rule), this, action);
+        QPushButton* made = button(title, verb + " " + toQt(finding.rule), this, std::move(action));
         made->setAccessibleName(tip);
         made->setToolTip(asRichText(tip));
         buttons->addWidget(made);

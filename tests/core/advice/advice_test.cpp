@@ -87,6 +87,12 @@ private slots:
         row("unbounded_wait", "problem", "orders>shipping", "mercado", {shipping + "connections=2"});
         row("leaked_slots", "problem", "db", "leak", {"service.db.idle_timeout=none"});
         row("abandoned_work", "problem", "db", "runaway-query", {"service.report.work_timeout=none"});
+        row("missing_fallback", "problem", "orders>catalog", "mercado", {"call.orders.catalog.optional=true"});
+        row("missing_retry", "problem", "orders>shipping", "mercado", {"incident.hang.share=0.2"});
+        row("lost_jobs", "problem", "backend>email", "deferred-email", {"call.backend.email.retries=0"});
+        row("fallback_writes_twice", "problem", "orders>payments", "mercado-chain",
+            {"service.shipping.writes=true", "call.orders.payments.fallback_to=shipping",
+             "incident.hang.latency=60ms"});
         row("retry_without_key", "problem", "orders>payments", "double-charge",
             {"call.orders.payments.idempotency_key=false"});
         row("excessive", "problem", "orders>shipping", "mercado", {shipping + "read_timeout=30s"});
@@ -237,6 +243,17 @@ traffic = { home = { to = "web", rate = 50, route.web = ["read"] }, pay = { to =
     void aFixOwnsUpToWhatItCostsUnderOtherFaults() {
         LAB_CONTAINS(find(twoTiers(""), "missing_timeout", "api>db").fix.value_or(Fix()).cost,
                      "When db is 10 × slower: users served 100 % → 0 %");
+    }
+
+    void whatIsLostWithNothingBrokenIsNotBlamedOnAFault() {
+        const ScenarioFile file = scenarioOf(R"(duration = "20s"
+service = { web = {}, prices = { latency = "50ms", threads = 4, queue = 2 }, bank.latency = "10ms" }
+traffic = { view = { to = "web", rate = 200, route.web = ["prices"] }, pay = { to = "web", rate = 5, route.web = ["bank"] } }
+call.web = { prices = { total_timeout = "1s", cache = { keys = 300, ttl = "none" } }, bank.total_timeout = "1s" }
+incident.x = { service = "bank", kind = "errors", from = "10s" })");
+        QVERIFY(Worlds(file).after("view", "success_rate") < 98);
+        QCOMPARE(levelOf(file, "pool_pressure", "prices"), "nothing");
+        QCOMPARE(levelOf(file, "pool_pressure", "view"), "nothing");
     }
 
     void oneCauseIsToldOnce() {
