@@ -117,18 +117,17 @@ private:
                 candidate.gain -= old && trial.kind != Trial::Kind::NearTimeout ? 100 : 0;
                 continue;
             }
+            // A fault just under the timeout follows a new timeout, and then the two have not met the same one.
+            if (old->when != changed->when)
+                continue;
             const double gain = scoreOf(*candidate.evidence, *changed) - scoreOf(*present_, *old);
-            // A fault just under the timeout is the rarest. Where it follows a new timeout, it can only show harm.
-            const bool isLikeForLike = old->when == changed->when;
-            candidate.gain += trial.kind != Trial::Kind::NearTimeout ? gain
-                              : isLikeForLike                        ? gain / 4
-                                                                     : std::min(0.0, gain) / 8;
-            if (isLikeForLike && std::abs(gain) > largest) {
+            candidate.gain += trial.kind == Trial::Kind::NearTimeout ? gain / 4 : gain;
+            if (std::abs(gain) > largest) {
                 largest = std::abs(gain);
                 candidate.shownBy = trial;
             }
             for (const auto count : {&TrialRun::orphanWrites, &TrialRun::duplicateWrites, &TrialRun::lostJobs})
-                sideEffects += isLikeForLike ? (changed->*count)() - (old->*count)() : 0;
+                sideEffects += (changed->*count)() - (old->*count)();
             chance += old->orphanWrites() / 20 + orphansByChance(*old, *changed, start_.trials.healthy());
         }
         if (sideEffects > chance)
@@ -256,17 +255,17 @@ private:
     /// much.
     void mendWhile(const std::function<bool(const Rule&)>& isWanted) {
         constexpr int mostMends = 20;
-        std::set<std::string> givenUp;
+        std::set<std::pair<const Rule*, std::string>> givenUp;
         const auto mendOne = [&] {
             for (const Rule& rule : rules())
                 for (const Symptom& symptom : isWanted(rule) ? present_->symptomsOf(rule) : Symptoms()) {
-                    const std::string which = fmt::format("{} {} {}", rule.key, symptom.where,
-                                                          symptom.quote ? symptom.quote->run().trial.name() : "");
+                    const std::pair which(&rule,
+                                          symptom.where + (symptom.quote ? symptom.quote->run().trial.name() : ""));
                     if (symptom.level != problem || givenUp.contains(which) || !hasWorkLeft(1.2))
                         continue;
                     if (mend(rule, symptom)) {
                         // One mend can make room for another that was refused.
-                        std::erase_if(givenUp, [](const std::string& each) { return each.starts_with("target"); });
+                        std::erase_if(givenUp, [](const auto& each) { return each.first->find == targetMissed; });
                         return true;
                     }
                     givenUp.insert(which);

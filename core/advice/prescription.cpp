@@ -1,5 +1,6 @@
 #include "core/advice/prescription.h"
 
+#include "core/advice/fix_account.h"
 #include "core/advice/weighing.h"
 #include "core/scenario/input_error.h"
 #include "core/scenario/text.h"
@@ -90,40 +91,11 @@ public:
     }
 
     Fix fixOf(Evidence& changed, const Remedy& remedy) const {
-        std::vector<Trial> trials{{Trial::Kind::Incident}, {Trial::Kind::Healthy}};
-        if (old_.system.incidents.empty())
-            trials.erase(trials.begin());
-        if (worst_.quote) {
-            std::erase(trials, worst_.quote->run().trial);
-            trials.insert(trials.begin(), worst_.quote->run().trial);
-        }
-        std::vector<std::string> gains;
-        std::vector<std::string> costs;
-        for (const Trial& trial : trials) {
-            const TrialRun* before = old_.trials.find(trial);
-            const TrialRun* after = before ? changed.trials.find(trial) : nullptr;
-            if (!after)
-                continue;
-            const Differences differences = differencesIn(
-                *before, *after, old_.graph,
-                worst_.quote && trial == trials[0] ? worst_.quote->figures() : std::vector<QuotedFigure>());
-            const std::string when = capitalised(after->when) + ": ";
-            if (!differences.gains.empty())
-                gains.push_back(when + joined(differences.gains, ", ") + ".");
-            if (!differences.costs.empty())
-                costs.push_back(when + joined(differences.costs, ", ") + ".");
-        }
-        const std::string alsoTried = addCostsUnderOtherFaults(changed, remedy, trials, costs);
-        if (gains.empty())
-            gains.emplace_back("It removes the risk, though these trials serve no more requests.");
-        const std::ptrdiff_t mended = mendedIn(changed);
-        if (mended < std::ssize(symptoms_))
-            gains.push_back(mended <= 0 ? "It lessens this finding, and does not clear it."
-                                        : fmt::format("It mends {} of the {} cases.", mended, symptoms_.size()));
-        return {remedy, "Set " + describeRemedy(old_, remedy, 20), joined(gains, " "),
-                costs.empty() ? fmt::format("None on a healthy day{}{}.",
-                                            old_.incident() ? ", in the scenario's own incident" : "", alsoTried)
-                              : joined(costs, " ")};
+        Fix fix = accountOf(remedy, old_, changed, worst_.quote);
+        if (const std::ptrdiff_t mended = mendedIn(changed); mended < std::ssize(symptoms_))
+            fix.gain += mended == 0 ? " It lessens this finding, and does not clear it."
+                                    : fmt::format(" It mends {} of the {} cases.", mended, symptoms_.size());
+        return fix;
     }
 
 private:
@@ -153,59 +125,10 @@ private:
                                                     : std::ranges::count(left, symptom.where, &Symptom::where) == 0);
     }
 
-    /// Those that the remedy's settings are about.
-    std::set<std::string> servicesOf(const Remedy& remedy) const {
-        std::set<std::string> services;
-        for (const auto& [address, value] : remedy)
-            services.insert(address.setting->section() == Section::Call ? address.other
-                            : old_.isService(address.name)              ? address.name
-                                                                        : old_.system.traffics.at(address.name).to);
-        return services;
-    }
-
-    /// A timeout fails calls that a slow service would have answered, and a retry budget fails some that a retry would
-    /// have saved. Adds the two largest such costs, and returns the end of a sentence that says what was tried.
-    std::string addCostsUnderOtherFaults(Evidence& changed, const Remedy& remedy, const std::vector<Trial>& told,
-                                         std::vector<std::string>& costs) const {
-        constexpr std::size_t mostServices = 12;
-        const std::set<std::string> touched = servicesOf(remedy);
-        std::vector<std::string> services;
-        std::vector<Trial> trials;
-        for (const std::string& service : old_.trials.plan().services)
-            if (touched.contains(service) && services.size() < mostServices) {
-                services.push_back(service);
-                trials.insert(trials.end(), {{Trial::Kind::Slow, service}, {Trial::Kind::Errors, service}});
-            }
-        Trials::prepare({&old_.trials, &changed.trials}, trials);
-        std::multimap<double, std::string, std::greater<>> largest;
-        for (const Trial& trial : trials) {
-            const TrialRun* before = std::ranges::count(told, trial) == 0 ? old_.trials.find(trial) : nullptr;
-            const TrialRun* after = before ? changed.trials.find(trial) : nullptr;
-            if (!after)
-                continue;
-            double loss = 0;
-            for (std::size_t traffic = 0; traffic < after->traffics.size(); ++traffic)
-                loss = std::max(
-                    loss, static_cast<double>(before->traffics[traffic].count(Outcome::Served) -
-                                              after->traffics[traffic].count(Outcome::Served)) /
-                              static_cast<double>(std::max<std::int64_t>(1, before->traffics[traffic].offered())));
-            if (const Differences differences = differencesIn(*before, *after, old_.graph);
-                loss >= 0.005 && !differences.costs.empty())
-                largest.emplace(loss, capitalised(after->when) + ": " + joined(differences.costs, ", ") + ".");
-        }
-        for (const auto& [loss, words] : largest | std::views::take(2))
-            costs.push_back(words);
-        if (largest.size() > 2)
-            costs.push_back(fmt::format("It costs less in {} more of these trials.", largest.size() - 2));
-        return services.empty() ? ""
-                                : fmt::format(", or with {} slow or failing",
-                                              services.size() > 2 ? "any of these services" : listed(services, "or"));
-    }
-
     /// A slow service, or one that stalls, is what turns a timeout into a lost job or a write for a failed request.
     std::vector<Trial> trialsOfSideEffects(const Remedy& remedy) const {
         constexpr std::size_t mostServices = 8;
-        const std::set<std::string> changed = servicesOf(remedy);
+        const std::set<std::string> changed = servicesOf(remedy, old_);
         const TrialPlan& plan = old_.trials.plan();
         std::vector<std::string> atStake;
         for (const Link& link : old_.links)

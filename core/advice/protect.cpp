@@ -58,7 +58,7 @@ std::string reasonFor(const Measure& measure, Evidence& lacking, Evidence& whole
     for (const Trial& trial : trials) {
         const TrialRun* old = lacking.trials.find(trial);
         const TrialRun* changed = whole.trials.find(trial);
-        if (!old || !changed)
+        if (!old || !changed || old->when != changed->when)
             continue;
         const double gain = scoreOf(whole, *changed) - scoreOf(lacking, *old);
         Differences differences =
@@ -68,10 +68,9 @@ std::string reasonFor(const Measure& measure, Evidence& lacking, Evidence& whole
             continue;
         most = gain;
         differences.gains.resize(std::min<std::size_t>(2, differences.gains.size()));
-        reason = fmt::format(
-            "{} Without it → with it, {}: {}{}.", measure.purpose,
-            old->when == changed->when ? old->when : "when " + trial.service + " is just under its limit",
-            joined(differences.gains, ", "), differences.costs.empty() ? "" : ", but " + differences.costs[0]);
+        reason = fmt::format("{} Without it → with it, {}: {}{}.", measure.purpose, old->when,
+                             joined(differences.gains, ", "),
+                             differences.costs.empty() ? "" : ", but " + differences.costs[0]);
     }
     return reason;
 }
@@ -108,9 +107,20 @@ void addWhatIsLeft(Protection& protection, Evidence& after) {
     for (const std::string& service : after.trials.plan().services)
         if (const TrialRun* hang = after.broken(service))
             if (const Spread spread = after.spreadIn(*hang); spread.bystander && protection.remarks.size() < 5)
-                protection.remarks.push_back(
-                    fmt::format("{}, still only {}. Advice on the result says what else could be done.",
-                                after.quote(*hang).when(), after.quote(*hang).served(*spread.bystander)));
+                protection.remarks.push_back(fmt::format("{}, still only {}.", after.quote(*hang).when(),
+                                                         after.quote(*hang).served(*spread.bystander)));
+}
+
+void addProblemsLeft(Protection& protection, Evidence& after) {
+    std::vector<std::string> left;
+    for (const Rule& rule : rules())
+        if (!rule.isAboutHealthyDay && std::ranges::any_of(after.symptomsOf(rule), [](const Symptom& each) {
+                return each.level == problem && !each.isEcho();
+            }))
+            left.emplace_back(rule.key);
+    if (!left.empty())
+        protection.remarks.push_back(
+            fmt::format("Unless it is waived, Advice still finds {} in the result.", listed(left)));
 }
 
 } // namespace
@@ -146,6 +156,7 @@ Protection protect(const Scenario& scenario, HealthyDays& days, const Workers& w
                                 *after)});
     }
     addWhatIsLeft(protection, *after);
+    addProblemsLeft(protection, *after);
     if (ranOut)
         protection.remarks.emplace_back("The search reached its limit on work before it had tried everything. Run it "
                                         "again on the result to go on.");

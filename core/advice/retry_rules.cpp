@@ -37,7 +37,7 @@ void addLackOfRoom(Evidence& evidence, const Nesting& nesting, Symptoms& symptom
     if (policy.retries == 0 || nesting.limit >= nesting.outer || nesting.outer == never)
         return;
     const Time left = nesting.outer - nesting.callerWork - nesting.limit - std::min(policy.backoff, policy.backoffCap);
-    if (left >= nesting.limit)
+    if (left >= std::min(nesting.limit, timeoutFor(evidence, link, 0)))
         return;
     const Time need = evidence.day->slowestTrafficsP99(link);
     Symptom symptom{

@@ -69,7 +69,7 @@ constexpr std::array ruleTable = std::to_array<Rule>({
      "a service's timeouts add up to more than the limit above it; a problem if the scenario's incident or a hang gets there",
      "Timeouts along a chain add up. The caller leaves, or the last call gets less than it needs."},
     {"no_room_to_retry", "No room to retry", noRoomToRetry, nullptr,
-     "the limit above leaves no time for a full retry; a problem if not even a usual healthy one fits, and a hang shows it",
+     "the limit above leaves a retry under twice the healthy p99, and under its own timeout; a problem if not even a usual healthy one fits, and a hang shows it",
      "A retry that cannot finish in time is load with no chance of helping."},
     {"retry_amplification", "Retries multiply", retryAmplification, nullptr,
      "retries have no budget; a problem if a hang multiplies those of several layers, or a budget would serve more in the scenario's incident",

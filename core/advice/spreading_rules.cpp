@@ -87,6 +87,16 @@ Remedies waysToContain(const Evidence& evidence, const TrialRun& run, const std:
     const auto afterOwnBulkheads = remedies.begin() + std::min<std::ptrdiff_t>(9, std::ssize(remedies));
     remedies.insert(afterOwnBulkheads, {breakers, shorterWaits(evidence, run, 1) + breakers,
                                         enforcedAlong(evidence, linksTowardVictims(evidence, run))});
+    // A pool that is no caller of the broken service has taken over its work, and may simply be too small for that.
+    if (const std::vector<Link> way = linksTowardVictims(evidence, run);
+        !pool.empty() && !run.strikes(pool) && std::ranges::none_of(way, [&](const Link& link) {
+            return evidence.system.hostOf(link.caller) == pool || evidence.system.hostOf(link.callee) == pool;
+        }))
+        for (const std::int64_t factor : {16, 8, 4, 2})
+            remedies.insert(
+                remedies.begin(),
+                {{addressOf(&Service::threads, pool),
+                  std::min<std::int64_t>(1'000'000, times(evidence.system.services.at(pool).threads, factor))}});
     return remedies;
 }
 
@@ -235,8 +245,8 @@ void poolPressure(Evidence& evidence, const TrialRun& run, Symptoms& symptoms) {
                                describeDuration(evidence.system.policy(calls[0]).connectTimeout));
     symptoms.push_back({levelOfHarmIn(run), where, message, quote,
                         [&evidence, &run, pool] { return waysToContain(evidence, run, pool); },
-                        spread.bystander ? "Give that traffic a pool of its own, or make the call optional or deferred."
-                                         : "Make the call optional or deferred.",
+                        spread.bystander ? "Give that traffic a pool of its own, or defer the call."
+                                         : "Give the pool more threads, or defer the call.",
                         [&evidence, &run, pool] { return isPressureExplained(evidence, run, pool); }});
 }
 

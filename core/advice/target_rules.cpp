@@ -91,7 +91,9 @@ std::string whyOutOfReach(Evidence& evidence, std::size_t index) {
     const Traffic& traffic = evidence.system.traffics.at(name);
     const std::vector<std::string> places = placesOf(evidence, callsAwaitedBy(evidence, index));
     for (const Rule& rule : rules())
-        if (rule.isAboutHealthyDay && rule.find != targetMissed && hasProblem(evidence, rule.find, places))
+        if (rule.isAboutHealthyDay && rule.find != targetMissed &&
+            (rule.find == overloaded || missesSuccess(traffic, evidence.trials.healthy().traffics[index])) &&
+            hasProblem(evidence, rule.find, places))
             return fmt::format("The finding {} is about a call that it makes, and may be the cause.", rule.key);
     const TrafficTally& lifted = evidence.day->run.traffics[evidence.day->graph.trafficIndex(name)];
     if (missesP99(traffic, lifted))

@@ -31,6 +31,9 @@ Remedies timeoutsFor(Evidence& evidence, const Link& link) {
         if (longestAcquire(evidence.system, link) == never)
             remedy.push_back({addressOf(hosts, &CallPolicy::acquireTimeout), limit});
     }
+    // A caller that leaves sends the next call sooner, and fills the callee's pool unless that stops its work too.
+    for (const std::string& callee : {link.callee, hosts.callee})
+        remedies.insert(remedies.end() - 1, remedies[1] + workTimeoutOn(evidence, callee, 1));
     return remedies;
 }
 

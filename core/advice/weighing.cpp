@@ -32,9 +32,17 @@ Time p99Of(const TrafficTally& tally) {
     return tally.latencies.percentile(p99).value_or(0);
 }
 
+/// Those whose optional call fails of itself, and for which a lesser answer is the best there is.
+double percentWithOptionalErrors(const System& system, const std::string& traffic) {
+    double share = 0;
+    for (const auto& [link, calls] : crossingsPerRequest(system, traffic))
+        share += system.policy(link).isOptional ? calls * system.services.at(link.callee).errorRate : 0;
+    return 100 * share;
+}
+
 /// The allowance is measured from perfection and not from the last fix, so that many fixes cannot add up past it.
 std::string harmToTraffic(const std::string& name, const Traffic& traffic, const TrafficTally& old,
-                          const TrafficTally& changed, bool isLong) {
+                          const TrafficTally& changed, bool isLong, double optionalErrors) {
     const double allowed =
         std::min(mostHealthyCost, traffic.targetSuccess == noNumber ? 100 : (100 - traffic.targetSuccess) / 3);
     const double turnedDown = 100 - changed.percentServed() - percentOf(changed, Outcome::Failed);
@@ -47,7 +55,8 @@ std::string harmToTraffic(const std::string& name, const Traffic& traffic, const
     const bool meetsP99 = missesP99(traffic, old) && !missesP99(traffic, changed);
     if (!meetsP99 && (isLong || traffic.targetP99 == never) &&
         changed.count(Outcome::Served) < old.count(Outcome::Served) &&
-        percentOf(changed, Outcome::Degraded) > std::max(mostHealthyDegraded, percentOf(old, Outcome::Degraded)))
+        percentOf(changed, Outcome::Degraded) >
+            std::max(mostHealthyDegraded + optionalErrors, percentOf(old, Outcome::Degraded)))
         return fmt::format("{} % of {} gets a lesser answer", formatPercent(percentOf(changed, Outcome::Degraded)),
                            name);
     // A short day has too few requests for a p99.
@@ -99,7 +108,8 @@ std::int64_t orphansByChance(const TrialRun& old, const TrialRun& changed, const
         static_cast<double>(healthy.orphanWrites()) / static_cast<double>(std::max<std::int64_t>(1, writesIn(healthy)));
     const double expected =
         usualShare * static_cast<double>(std::max<std::int64_t>(0, writesIn(changed) - writesIn(old)));
-    return (old.orphanWrites() > 0 ? writesIn(changed) / 500 : 0) +
+    const std::int64_t more = old.incidents.empty() ? 0 : std::max<std::int64_t>(0, writesIn(changed) - writesIn(old));
+    return (old.orphanWrites() > 0 ? writesIn(changed) : more) / 500 +
            std::llround(std::ceil(expected + 3 * std::sqrt(expected)));
 }
 
@@ -118,7 +128,7 @@ std::string harmOnHealthyDay(Evidence& old, Evidence& changed) {
         for (std::size_t index = 0; harm.empty() && index < before.traffics.size(); ++index) {
             const std::string& name = old.graph.traffics[index];
             harm = harmToTraffic(name, old.system.traffics.at(name), before.traffics[index], after->traffics[index],
-                                 trial.kind == Healthy);
+                                 trial.kind == Healthy, percentWithOptionalErrors(old.system, name));
         }
         if (!harm.empty())
             return before.when + ", " + harm;

@@ -256,6 +256,13 @@ incident.x = { service = "bank", kind = "errors", from = "10s" })");
         QCOMPARE(levelOf(file, "pool_pressure", "view"), "nothing");
     }
 
+    void aFallbackServiceThatIsTooSmallGetsMoreThreads() {
+        const ScenarioFile file = twoTiers(R"(service.spare = { latency = "100ms", threads = 1, queue = 4 }
+call.api = { db = { total_timeout = "300ms", fallback_to = "spare" }, spare.total_timeout = "1s" })",
+                                           {"traffic.users.every=30ms"});
+        LAB_CONTAINS(find(file, "pool_pressure", "spare").fix.value_or(Fix()).text, "spare threads");
+    }
+
     void oneCauseIsToldOnce() {
         const std::vector<Finding> findings = adviceOn(readScenario(treeOfServices(13, 3, 10, 10)), false).findings;
         QCOMPARE(findings.at(0).rule, "missing_timeout");

@@ -37,6 +37,8 @@ private slots:
             QVERIFY(!address.is(&CallPolicy::fallback) || address.other == "hints");
             QVERIFY(!address.is(&CallPolicy::reconcileAfter) || address.other == "bank");
         }
+        // Those two would be different faults, since one follows the timeout.
+        QVERIFY(toText(protection).find("is just under its limit") == std::string::npos);
         for (const Protection::Measure& measure : protection.measures)
             LAB_CONTAINS(result.text, ("# " + measure.reason + "\n").c_str());
         for (const Breakage::Row& row : breakEverything(result.scenario, {}).rows) {
