@@ -128,7 +128,7 @@ private:
             }
             for (const auto count : {&TrialRun::orphanWrites, &TrialRun::duplicateWrites, &TrialRun::lostJobs})
                 sideEffects += (changed->*count)() - (old->*count)();
-            chance += old->orphanWrites() / 20 + orphansByChance(*old, *changed, start_.trials.healthy());
+            chance += old->orphanWrites() / 20 + orphansByChance(*old, *changed, start_);
         }
         if (sideEffects > chance)
             candidate.gain = std::min(candidate.gain, -1.0);

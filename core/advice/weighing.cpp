@@ -79,11 +79,11 @@ std::int64_t writesIn(const TrialRun& run) {
     return writes;
 }
 
-std::string sideEffectIn(const TrialRun& old, const TrialRun& changed, const TrialRun& healthy) {
+std::string sideEffectIn(const TrialRun& old, const TrialRun& changed, Evidence& evidence) {
     for (const auto& [count, name] : sideEffects)
         if ((changed.*count)() >
             (old.*count)() + std::max(noiseIn((old.*count)()),
-                                      count == &TrialRun::orphanWrites ? orphansByChance(old, changed, healthy) : 0))
+                                      count == &TrialRun::orphanWrites ? orphansByChance(old, changed, evidence) : 0))
             return fmt::format("{} rise from {} to {}", name, formatCount((old.*count)()),
                                formatCount((changed.*count)()));
     return "";
@@ -94,7 +94,7 @@ std::string harmOnTheWhole(const Trial& trial, Evidence& old, Evidence& changed,
     const TrialRun* after = before ? changed.trials.find(trial) : nullptr;
     if (!before || (!after && trial.kind == Trial::Kind::NearTimeout))
         return "";
-    std::string harm = after ? sideEffectIn(*before, *after, old.trials.healthy()) : refused;
+    std::string harm = after ? sideEffectIn(*before, *after, old) : refused;
     if (harm.empty() && after->percentServed() < before->percentServed() - tolerance)
         harm = fmt::format("requests served fall from {} % to {} %", formatPercent(before->percentServed()),
                            formatPercent(after->percentServed()));
@@ -103,9 +103,13 @@ std::string harmOnTheWhole(const Trial& trial, Evidence& old, Evidence& changed,
 
 } // namespace
 
-std::int64_t orphansByChance(const TrialRun& old, const TrialRun& changed, const TrialRun& healthy) {
-    const double usualShare =
+std::int64_t orphansByChance(const TrialRun& old, const TrialRun& changed, Evidence& evidence) {
+    const TrialRun& healthy = evidence.trials.healthy();
+    double usualShare =
         static_cast<double>(healthy.orphanWrites()) / static_cast<double>(std::max<std::int64_t>(1, writesIn(healthy)));
+    // Retries hide the services' own errors on a healthy day, and in trouble there is not always time for one.
+    for (const auto& [name, service] : evidence.system.services)
+        usualShare = std::max(usualShare, old.incidents.empty() ? 0 : service.errorRate);
     const double expected =
         usualShare * static_cast<double>(std::max<std::int64_t>(0, writesIn(changed) - writesIn(old)));
     const std::int64_t more = old.incidents.empty() ? 0 : std::max<std::int64_t>(0, writesIn(changed) - writesIn(old));
@@ -124,7 +128,7 @@ std::string harmOnHealthyDay(Evidence& old, Evidence& changed) {
     for (const Trial& trial : days) {
         const TrialRun& before = trial.kind == Healthy ? old.trials.healthy() : old.trials.at(trial);
         const TrialRun* after = changed.trials.find(before.trial);
-        std::string harm = after ? sideEffectIn(before, *after, old.trials.healthy()) : refused;
+        std::string harm = after ? sideEffectIn(before, *after, old) : refused;
         for (std::size_t index = 0; harm.empty() && index < before.traffics.size(); ++index) {
             const std::string& name = old.graph.traffics[index];
             harm = harmToTraffic(name, old.system.traffics.at(name), before.traffics[index], after->traffics[index],

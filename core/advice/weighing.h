@@ -13,8 +13,8 @@ std::string harmInIncident(Evidence& old, Evidence& changed);
 std::string harmIn(const Trial& trial, Evidence& old, Evidence& changed);
 
 /// More writes for failed requests that are no trade: one that fails anyway may now fail a step later, and of the extra
-/// requests that get through, the same share fails after its write as on a healthy day.
-std::int64_t orphansByChance(const TrialRun& old, const TrialRun& changed, const TrialRun& healthy);
+/// requests that get through, the same share fails after its write as the services' own errors make fail on any day.
+std::int64_t orphansByChance(const TrialRun& old, const TrialRun& changed, Evidence& evidence);
 
 /// What differs between two runs of one trial, the largest first: "browse served 37 % → 100 %".
 struct Differences {

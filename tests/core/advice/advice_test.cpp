@@ -263,6 +263,15 @@ call.api = { db = { total_timeout = "300ms", fallback_to = "spare" }, spare.tota
         LAB_CONTAINS(find(file, "pool_pressure", "spare").fix.value_or(Fix()).text, "spare threads");
     }
 
+    void endingAnOutageIsNotRefusedOverErrorsThatAreAlwaysThere() {
+        const ScenarioFile file = scenarioOf(R"(duration = "30s"
+traffic.pay = { to = "api", rate = 40 }
+service = { api.calls = ["check", "ledger", "mail"], check.latency = "5ms", ledger.writes = true, mail.error_rate = 0.01 }
+call.api.check = { total_timeout = "100ms", breaker = { window = 1, open_for = "10s" } }
+incident.x = { service = "check", kind = "errors", share = 0.01 })");
+        QVERIFY(find(file, "breaker_on_noise", "api>check").fix);
+    }
+
     void oneCauseIsToldOnce() {
         const std::vector<Finding> findings = adviceOn(readScenario(treeOfServices(13, 3, 10, 10)), false).findings;
         QCOMPARE(findings.at(0).rule, "missing_timeout");
