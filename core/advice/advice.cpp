@@ -110,7 +110,7 @@ public:
             for (std::size_t index = 0; index < entries_.size(); ++index)
                 if (Finding& finding = entries_[index].finding;
                     !finding.fix && searches[index].isOver() && searches[index].metObjection())
-                    finding.whyNoFix += " One of them may be safe once the other fixes are in.";
+                    finding.whyNoFix += " That may change once the other fixes are in.";
     }
 
     Advice advice() const {

@@ -40,7 +40,7 @@ std::set<std::string> withParts(const Graph& graph, const std::string& service) 
 
 Evidence::Evidence(const Scenario& scenario, HealthyDays& days, const Workers& workers, const TrialSize& size)
     : Evidence(Trials(scenario, std::make_shared<const TrialPlan>(scenario, size), workers),
-               days.unlimited(scenario.finalAfter(), workers.supervisor)) {}
+               days.steady(scenario.finalAfter(), workers.supervisor)) {}
 
 Evidence::Evidence(Trials tried, std::shared_ptr<const HealthyDay> measured)
     : trials(std::move(tried)), system(trials.scenario().finalAfter()), day(std::move(measured)) {

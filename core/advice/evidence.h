@@ -23,7 +23,7 @@ public:
 
     Trials trials;
     const System system;                         ///< After, as it ends up.
-    const std::shared_ptr<const HealthyDay> day; ///< How long calls take with every limit lifted.
+    const std::shared_ptr<const HealthyDay> day; ///< How long calls take when nothing is broken.
     const Graph& graph = trials.plan().graph;
     const std::vector<Link>& links = trials.plan().links;
 

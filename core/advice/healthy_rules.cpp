@@ -80,11 +80,11 @@ void addOverloadedPool(Evidence& evidence, const TrialRun& run, std::size_t inde
         return;
     std::string message = "On a healthy day " + quote.full(index);
     if (run.services[index].rejected > 0)
-        message += fmt::format(", it turns {} requests away",
-                               quote.ofService(name, "shed", "requests turned away at " + name));
-    if (piles || !turnsAway)
         message +=
-            fmt::format(", its queue reaches {}", quote.ofService(name, "queue_max", "the longest queue at " + name));
+            fmt::format(", turning {} requests away", quote.ofService(name, "shed", "requests turned away at " + name));
+    if (piles || !turnsAway)
+        message += fmt::format(", with a queue that reaches {}",
+                               quote.ofService(name, "queue_max", "the longest queue at " + name));
     for (std::size_t traffic = 0; traffic < run.traffics.size(); ++traffic)
         if (const std::string& slow = evidence.graph.traffics[traffic];
             missesP99(evidence.system.traffics.at(slow), run.traffics[traffic]) &&
@@ -216,8 +216,10 @@ void belowP99(Evidence& evidence, Symptoms& symptoms) {
         const LinkTally& tally = evidence.tally(run, link);
         for (const auto& [index, cuts] : tally.cutsByTraffic) {
             const std::string& traffic = evidence.graph.traffics[index];
-            if (cuts < 3 || static_cast<double>(cuts) <= 0.01 * static_cast<double>(run.traffics[index].offered()) *
-                                                             crossingsPerRequest(evidence.system, traffic, {}, 1)[link])
+            if (cuts < 3 || static_cast<double>(cuts) <=
+                                0.01 * std::min(static_cast<double>(tally.calls),
+                                                static_cast<double>(run.traffics[index].offered()) *
+                                                    crossingsPerRequest(evidence.system, traffic, {}, 1)[link]))
                 continue;
             const auto [limits, cause] = cuttersOf(evidence, tally, link, traffic);
             Quote quote = evidence.quote(run);
@@ -231,7 +233,7 @@ void belowP99(Evidence& evidence, Symptoms& symptoms) {
             std::vector<std::string> around = placesOf(evidence, evidence.linksBelow(link.callee));
             around.insert(around.end(), {link.name(), evidence.system.hostOf(link.callee)});
 
-            if (!limits[0].is(&CallPolicy::connectTimeout))
+            if (evidence.day->isLifted && !evidence.day->run.stoppedEarly && !limits[0].is(&CallPolicy::connectTimeout))
                 message += fmt::format(" With no limit, their p99 is {}.",
                                        describeDuration(evidence.day->slowestTrafficsP99(link)));
             const TrafficTally& hit = run.traffics[index];

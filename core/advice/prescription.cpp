@@ -60,7 +60,14 @@ public:
     bool curesWorst(Evidence& changed) const { return isMended(worst_, changed); }
 
     bool halvesHealthyLoss(Evidence& changed) const {
-        return rule_.isAboutHealthyDay && healthyLossOf(old_) > 1 && healthyLossOf(changed) < healthyLossOf(old_) / 2;
+        // It has to be the loss that this finding is about, and not another traffic's.
+        const auto isHalved = [&](const QuotedFigure& quoted) {
+            return quoted.probe.metric->isSuccessRate() &&
+                   100 - quoted.probe.read(changed.trials.healthy()).value_or(0) < (100 - quoted.figure) / 2;
+        };
+        return rule_.isAboutHealthyDay && worst_.quote && healthyLossOf(old_) > 1 &&
+               healthyLossOf(changed) < healthyLossOf(old_) / 2 &&
+               std::ranges::any_of(worst_.quote->figures(), isHalved);
     }
 
     std::string harmOf(Evidence& changed, const Remedy& remedy) const {

@@ -89,16 +89,21 @@ Remedies waysToMeetTarget(Evidence& evidence, std::size_t traffic) {
 std::string whyOutOfReach(Evidence& evidence, std::size_t index) {
     const std::string& name = evidence.graph.traffics[index];
     const Traffic& traffic = evidence.system.traffics.at(name);
+    if (const Time own = evidence.system.services.at(traffic.to).latency.p99();
+        own > traffic.targetP99 && evidence.isAwaited({name, traffic.to}))
+        return fmt::format("The own work of {} has a p99 of {} by itself.", traffic.to, describeDuration(own));
     const std::vector<std::string> places = placesOf(evidence, callsAwaitedBy(evidence, index));
     for (const Rule& rule : rules())
         if (rule.isAboutHealthyDay && rule.find != targetMissed &&
             (rule.find == overloaded || missesSuccess(traffic, evidence.trials.healthy().traffics[index])) &&
             hasProblem(evidence, rule.find, places))
             return fmt::format("The finding {} is about a call that it makes, and may be the cause.", rule.key);
+    if (!evidence.day->isLifted)
+        return "";
     const TrafficTally& lifted = evidence.day->run.traffics[evidence.day->graph.trafficIndex(name)];
     if (missesP99(traffic, lifted))
-        return "It is as slow with every limit lifted, so the time goes on the work itself. Make its slowest call "
-               "quicker, run calls side by side, or mark one optional or deferred.";
+        return "It is as slow with every limit lifted, so the time goes on the work itself. That has to be made "
+               "quicker, or done side by side, or be optional or deferred.";
     if (missesSuccess(traffic, lifted))
         return lifted.count(Outcome::Failed) > lifted.count(Outcome::Rejected)
                    ? "It fails with every limit lifted too, since its services give errors of their own."

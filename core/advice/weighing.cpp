@@ -79,13 +79,28 @@ std::int64_t writesIn(const TrialRun& run) {
     return writes;
 }
 
-std::string sideEffectIn(const TrialRun& old, const TrialRun& changed, Evidence& evidence) {
-    for (const auto& [count, name] : sideEffects)
-        if ((changed.*count)() >
-            (old.*count)() + std::max(noiseIn((old.*count)()),
-                                      count == &TrialRun::orphanWrites ? orphansByChance(old, changed, evidence) : 0))
+/// A fix that ends a daily outage lets more requests through, and the same share of them meets the same trouble.
+bool endsDailyOutage(Evidence& old, Evidence& changed) {
+    const TrialRun& before = old.trials.healthy();
+    const TrialRun* after = changed.trials.find(before.trial);
+    for (std::size_t index = 0; after && index < before.traffics.size(); ++index)
+        if (after->traffics[index].percentServed() > before.traffics[index].percentServed() + 5)
+            return true;
+    return false;
+}
+
+std::string sideEffectIn(const TrialRun& old, const TrialRun& changed, Evidence& evidence, bool goesByShare) {
+    const double growth = goesByShare ? std::max(1.0, static_cast<double>(writesIn(changed)) /
+                                                          static_cast<double>(std::max<std::int64_t>(1, writesIn(old))))
+                                      : 1;
+    for (const auto& [count, name] : sideEffects) {
+        const std::int64_t usual = std::llround(growth * static_cast<double>((old.*count)()));
+        if ((changed.*count)() > usual + std::max(noiseIn(usual), count == &TrialRun::orphanWrites
+                                                                      ? orphansByChance(old, changed, evidence)
+                                                                      : 0))
             return fmt::format("{} rise from {} to {}", name, formatCount((old.*count)()),
                                formatCount((changed.*count)()));
+    }
     return "";
 }
 
@@ -94,11 +109,39 @@ std::string harmOnTheWhole(const Trial& trial, Evidence& old, Evidence& changed,
     const TrialRun* after = before ? changed.trials.find(trial) : nullptr;
     if (!before || (!after && trial.kind == Trial::Kind::NearTimeout))
         return "";
-    std::string harm = after ? sideEffectIn(*before, *after, old) : refused;
+    std::string harm = after ? sideEffectIn(*before, *after, old, endsDailyOutage(old, changed)) : refused;
     if (harm.empty() && after->percentServed() < before->percentServed() - tolerance)
         harm = fmt::format("requests served fall from {} % to {} %", formatPercent(before->percentServed()),
                            formatPercent(after->percentServed()));
     return harm.empty() ? harm : before->when + ", " + harm;
+}
+
+void add(Differences& differences, bool isGain, std::string_view label, const std::string& from,
+         const std::string& to) {
+    std::vector<std::string>& list = isGain ? differences.gains : differences.costs;
+    if (std::string words = fmt::format("{} {} → {}", label, from, to);
+        from != to && std::ranges::count(list, words) == 0)
+        list.push_back(std::move(words));
+}
+
+/// Slower answers, more load and longer queues matter when they come every day.
+void addDailyDifferences(Differences& differences, const TrialRun& old, const TrialRun& changed, const Graph& graph) {
+    for (std::size_t index = 0; index < old.traffics.size(); ++index)
+        if (const auto [least, most] = std::minmax({p99Of(old.traffics[index]), p99Of(changed.traffics[index])});
+            least > 0 && most > scaled(least, 1.2))
+            add(differences, p99Of(changed.traffics[index]) == least, graph.traffics[index] + " p99",
+                describeDuration(p99Of(old.traffics[index])), describeDuration(p99Of(changed.traffics[index])));
+    for (std::size_t index = 0; index < old.links.size(); ++index)
+        if (const std::int64_t before = old.links[index].attempts;
+            changed.links[index].hedges + changed.links[index].retries >
+            old.links[index].hedges + old.links[index].retries + before / 50)
+            add(differences, false, "attempts on " + graph.links[index].callee, formatCount(before),
+                formatCount(changed.links[index].attempts));
+    for (std::size_t index = 0; index < old.services.size(); ++index)
+        if (const std::int64_t before = old.services[index].queueMax;
+            changed.services[index].queueMax > 3 * before + 100)
+            add(differences, false, "the longest queue at " + graph.services[index], formatCount(before),
+                formatCount(changed.services[index].queueMax));
 }
 
 } // namespace
@@ -128,7 +171,7 @@ std::string harmOnHealthyDay(Evidence& old, Evidence& changed) {
     for (const Trial& trial : days) {
         const TrialRun& before = trial.kind == Healthy ? old.trials.healthy() : old.trials.at(trial);
         const TrialRun* after = changed.trials.find(before.trial);
-        std::string harm = after ? sideEffectIn(before, *after, old) : refused;
+        std::string harm = after ? sideEffectIn(before, *after, old, endsDailyOutage(old, changed)) : refused;
         for (std::size_t index = 0; harm.empty() && index < before.traffics.size(); ++index) {
             const std::string& name = old.graph.traffics[index];
             harm = harmToTraffic(name, old.system.traffics.at(name), before.traffics[index], after->traffics[index],
@@ -153,12 +196,6 @@ std::string harmIn(const Trial& trial, Evidence& old, Evidence& changed) {
 Differences differencesIn(const TrialRun& old, const TrialRun& changed, const Graph& graph,
                           const std::vector<QuotedFigure>& quoted) {
     Differences differences;
-    const auto add = [&](bool isGain, std::string_view label, const std::string& from, const std::string& to) {
-        std::vector<std::string>& list = isGain ? differences.gains : differences.costs;
-        if (std::string words = fmt::format("{} {} → {}", label, from, to);
-            from != to && std::ranges::count(list, words) == 0)
-            list.push_back(std::move(words));
-    };
     std::multimap<double, std::size_t, std::greater<>> largest;
     for (std::size_t index = 0; index < old.traffics.size(); ++index)
         largest.emplace(std::abs(changed.traffics[index].percentServed() - old.traffics[index].percentServed()), index);
@@ -169,36 +206,29 @@ Differences differencesIn(const TrialRun& old, const TrialRun& changed, const Gr
         const bool isGain = after.percentServed() > before.percentServed();
         if (size >= (old.incidents.empty() ? 0.005 : 0.5) &&
             (isGain ? differences.gains : differences.costs).size() < 3)
-            add(isGain, graph.traffics[index] + " served", formatPercent(before.percentServed(), decimals) + " %",
+            add(differences, isGain, graph.traffics[index] + " served",
+                formatPercent(before.percentServed(), decimals) + " %",
                 formatPercent(after.percentServed(), decimals) + " %");
         if (size < 0.5 && percentOf(after, Outcome::Degraded) < percentOf(before, Outcome::Degraded) - 0.5)
-            add(true, graph.traffics[index] + " with a lesser answer",
+            add(differences, true, graph.traffics[index] + " with a lesser answer",
                 formatPercent(percentOf(before, Outcome::Degraded)) + " %",
                 formatPercent(percentOf(after, Outcome::Degraded)) + " %");
         if (percentOf(after, Outcome::Degraded) >
                 percentOf(before, Outcome::Degraded) + (old.incidents.empty() ? 0.1 : 0.5) &&
             differences.costs.size() < 3)
-            add(false, graph.traffics[index] + " with a lesser answer",
+            add(differences, false, graph.traffics[index] + " with a lesser answer",
                 formatPercent(percentOf(before, Outcome::Degraded), decimals) + " %",
                 formatPercent(percentOf(after, Outcome::Degraded), decimals) + " %");
     }
-    for (std::size_t index = 0; old.incidents.empty() && index < old.traffics.size(); ++index)
-        if (const auto [least, most] = std::minmax({p99Of(old.traffics[index]), p99Of(changed.traffics[index])});
-            least > 0 && most > scaled(least, 1.2))
-            add(p99Of(changed.traffics[index]) == least, graph.traffics[index] + " p99",
-                describeDuration(p99Of(old.traffics[index])), describeDuration(p99Of(changed.traffics[index])));
-    for (std::size_t index = 0; old.incidents.empty() && index < old.links.size(); ++index)
-        if (const std::int64_t before = old.links[index].attempts;
-            changed.links[index].hedges + changed.links[index].retries >
-            old.links[index].hedges + old.links[index].retries + before / 50)
-            add(false, "attempts on " + graph.links[index].callee, formatCount(before),
-                formatCount(changed.links[index].attempts));
+    if (old.incidents.empty())
+        addDailyDifferences(differences, old, changed, graph);
     for (const auto& [count, name] : sideEffects)
-        add((changed.*count)() < (old.*count)(), name, formatCount((old.*count)()), formatCount((changed.*count)()));
+        add(differences, (changed.*count)() < (old.*count)(), name, formatCount((old.*count)()),
+            formatCount((changed.*count)()));
     for (const auto& [probe, label, figure] : quoted)
         if (const double after = probe.read(changed).value_or(0);
             after < figure && !probe.metric->isSuccessRate() && !probe.metric->isSideEffect())
-            add(true, label, describeFigure(*probe.metric, figure), describeFigure(*probe.metric, after));
+            add(differences, true, label, describeFigure(*probe.metric, figure), describeFigure(*probe.metric, after));
     return differences;
 }
 

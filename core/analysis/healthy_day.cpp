@@ -39,7 +39,6 @@ System steadyDay(System system) {
             traffic.rate = traffic.rampTo;
         traffic.rampTo = noNumber;
     }
-    resetAll(system, Trait::AfterTrouble);
     return system;
 }
 
@@ -143,13 +142,25 @@ double HealthyDay::cutShare(const Link& link) const {
 
 std::shared_ptr<const HealthyDay> HealthyDays::unlimited(const System& system, Supervisor* supervisor) {
     System lifted = steadyDay(system);
+    resetAll(lifted, Trait::AfterTrouble);
     resetAll(lifted, Trait::CutsWork);
     std::erase_if(lifted.calls, [](const auto& entry) { return entry.second == CallPolicy(); });
     return measure(lifted, healthyCalls, supervisor);
 }
 
 std::shared_ptr<const HealthyDay> HealthyDays::limited(const System& system, Supervisor* supervisor) {
-    return measure(steadyDay(system), 0, supervisor);
+    System firstAttempts = steadyDay(system);
+    resetAll(firstAttempts, Trait::AfterTrouble);
+    return measure(firstAttempts, 0, supervisor);
+}
+
+std::shared_ptr<const HealthyDay> HealthyDays::steady(const System& system, Supervisor* supervisor) {
+    std::shared_ptr<const HealthyDay> lifted = unlimited(system, supervisor);
+    if (!lifted->run.stoppedEarly)
+        return lifted;
+    const auto defended = std::make_shared<HealthyDay>(*measure(steadyDay(system), healthyCalls, supervisor));
+    defended->isLifted = false;
+    return defended->run.stoppedEarly ? lifted : defended;
 }
 
 std::shared_ptr<const HealthyDay> HealthyDays::measure(const System& system, std::int64_t samples,

@@ -18,6 +18,8 @@ struct HealthyDay {
     Run run;
     std::map<std::string, Time> onPaper; ///< Each service's p99 plus those of its calls.
 
+    bool isLifted = true; ///< Its limits, that is.
+
     /// Null if nothing makes that call.
     const LinkTally* find(const Link& link) const;
     /// Of the wait for a reply. A call with no samples gets its figure on paper.
@@ -37,6 +39,9 @@ class HealthyDays {
 public:
     /// With every timeout and deadline lifted: how long calls really take.
     std::shared_ptr<const HealthyDay> unlimited(const System& system, Supervisor* supervisor = nullptr);
+    /// The same, unless work then piles up without end. Then the defences are what holds it back, and they stay in
+    /// force.
+    std::shared_ptr<const HealthyDay> steady(const System& system, Supervisor* supervisor = nullptr);
     /// With the timeouts, deadlines and budgets in force: what they cost.
     std::shared_ptr<const HealthyDay> limited(const System& system, Supervisor* supervisor = nullptr);
 

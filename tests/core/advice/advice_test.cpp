@@ -272,6 +272,22 @@ incident.x = { service = "check", kind = "errors", share = 0.01 })");
         QVERIFY(find(file, "breaker_on_noise", "api>check").fix);
     }
 
+    void aFixForOneTrafficIsNotOfferedForAnothersTarget() {
+        const ScenarioFile file =
+            twoTiers("service.ping.latency = '5ms'\ntraffic.probe = { to = 'ping', rate = 5, target.p99 = '2ms' }",
+                     {"call.api.db.read_timeout=50ms"});
+        const Finding missed = find(file, "target_missed", "probe");
+        QVERIFY(missed.isProblem() && !missed.rule.empty() && !missed.fix);
+    }
+
+    void aPileThatOnlyLiftingTheLimitsMakesIsNoHealthyP99() {
+        const ScenarioFile file = scenarioOf(R"(duration = "20s"
+traffic.users = { to = "api", rate = 200 }
+service = { api.calls = ["gate", "db"], gate.latency = { min = "0ms", max = "100ms" }, db = { threads = 1, latency = "20ms" } }
+call.api.gate.read_timeout = "10ms")");
+        QVERIFY(days_.steady(file.scenario.system)->slowestTrafficsP99({"api", "db"}) < second);
+    }
+
     void oneCauseIsToldOnce() {
         const std::vector<Finding> findings = adviceOn(readScenario(treeOfServices(13, 3, 10, 10)), false).findings;
         QCOMPARE(findings.at(0).rule, "missing_timeout");
