@@ -14,7 +14,9 @@ namespace {
 std::string addCostsUnderOtherFaults(Evidence& old, Evidence& changed, const Remedy& remedy,
                                      const std::vector<Trial>& told, std::vector<std::string>& costs) {
     constexpr std::size_t mostServices = 12;
-    const std::set<std::string> touched = servicesOf(remedy, old);
+    std::set<std::string> touched = servicesOf(remedy, old);
+    for (const Trial& trial : told)
+        touched.insert(trial.service);
     std::vector<std::string> services;
     std::vector<Trial> trials;
     for (const std::string& service : old.trials.plan().services)

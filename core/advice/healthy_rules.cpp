@@ -258,7 +258,8 @@ void breakerOnNoise(Evidence& evidence, Symptoms& symptoms) {
         if (!policy.hasBreaker())
             continue;
         const Remedy off{{addressOf(link, &CallPolicy::breakerWindow), unlimited}};
-        for (const TrialRun* run : {&evidence.trials.healthy(), evidence.incident()}) {
+        for (const TrialRun* run :
+             {&evidence.trials.healthy(), evidence.incident(), evidence.broken(link.callee, Trial::Kind::Errors)}) {
             if (!run || evidence.tally(*run, link).breakerOpenings == 0)
                 continue;
             Trials without = evidence.trials.with(off);
@@ -268,7 +269,7 @@ void breakerOnNoise(Evidence& evidence, Symptoms& symptoms) {
                 return tally.offered() - tally.count(Outcome::Served);
             };
             for (std::size_t traffic = 0; calm && traffic < run->traffics.size(); ++traffic) {
-                if (lesser(*run, traffic) <= 5 * lesser(*calm, traffic) ||
+                if (lesser(*run, traffic) <= (run->trial.breaksService() ? 2 : 5) * lesser(*calm, traffic) ||
                     100 * lesser(*run, traffic) < run->traffics[traffic].offered())
                     continue;
                 Quote quote = evidence.quote(*run);
@@ -278,7 +279,7 @@ void breakerOnNoise(Evidence& evidence, Symptoms& symptoms) {
                 message +=
                     andTheLoss(evidence, quote) +
                     fmt::format(". Its window is {}, and without it far fewer calls fail.", policy.breakerWindow);
-                symptoms.push_back({problem, link.name(), message, quote, [link, off] {
+                symptoms.push_back({levelOfHarmIn(*run), link.name(), message, quote, [link, off] {
                                         const auto judging = [&](std::int64_t window) {
                                             return Remedy{{addressOf(link, &CallPolicy::breakerWindow), window},
                                                           {addressOf(link, &CallPolicy::breakerThreshold), 0.5}};

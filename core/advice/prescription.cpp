@@ -218,7 +218,7 @@ Prescription FixSearch::result() const {
         words += fmt::format("None of the {} changes tried {}. ", next_,
                              objection_.empty() ? "clears it" : "clears it safely");
     else if (objection_.empty())
-        words = next_ == 0 ? "No setting bears on it. " : "The one change that bears on it does not clear it. ";
+        words = next_ == 0 ? "The lab knows of no change to try for it. " : "The one change tried does not clear it. ";
     return {{}, std::string(trimmed(words + otherwise))};
 }
 

@@ -15,7 +15,7 @@ constexpr std::array ruleTable = std::to_array<Rule>({
      "on a healthy day a limit cuts over 1 % of one traffic's calls; a note if retries, or the fallback of an optional call, make that good",
      "It fails good requests every day, and turns a small slowdown into an outage.", true},
     {"breaker_on_noise", "A breaker trips on noise", breakerOnNoise, nullptr,
-     "on a healthy day or in the scenario's incident, a breaker loses five times what would be lost without it",
+     "on a healthy day or in the scenario's incident, a breaker loses five times what would be lost without it; a note if it doubles the loss when its service fails 30 % of calls",
      "A breaker that judges by a few results turns a stray error into an outage.", true},
     {"target_missed", "A target is missed", targetMissed, nullptr,
      "on a healthy day a traffic misses its `target`",

@@ -204,8 +204,9 @@ void orphanWrites(Evidence& evidence, const TrialRun& run, Symptoms& symptoms) {
                                    safeguardsFor(evidence, link);
                      remedies[2] = remedies[2] + safeguardsFor(evidence, link) +
                                    enforcedAlong(evidence, evidence.linksAbove(link.caller));
-                     if (run.trial.kind == Trial::Kind::Errors && evidence.system.policy(link).retries == 0)
-                         remedies[3] = remedies[3] + retriesOn(evidence, link, 4);
+                     if (run.trial.kind == Trial::Kind::Errors && evidence.system.policy(link).retries < 6)
+                         remedies[3] =
+                             remedies[3] + retriesOn(evidence, link, evidence.system.policy(link).retries == 0 ? 4 : 6);
                  }
                  return remedies;
              },

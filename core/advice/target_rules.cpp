@@ -57,8 +57,8 @@ void addTailCutters(const Evidence& evidence, std::size_t traffic, Remedies& rem
     for (const Link& link : calls) {
         const Address total = addressOf(link, &CallPolicy::totalTimeout);
         const Time usual = tidyTimeout(std::min(percentile(link, p95), target / 3));
+        remedies.push_back({{addressOf(link, &CallPolicy::hedgeAfter), usual}});
         if (percentile(link, p50) < target / 3) {
-            remedies.push_back({{addressOf(link, &CallPolicy::hedgeAfter), usual}});
             remedies.push_back(Remedy{{total, tidyTimeout(std::min(times(usual, 2), target / 3))}} +
                                retriesOn(evidence, link, 4));
         }

@@ -75,6 +75,7 @@ private slots:
         row("below_p99", "problem", "checkout>orders", "mercado", {"traffic.checkout.deadline=100ms"});
         row("breaker_on_noise", "problem", "orders>catalog", "mercado",
             {"service.catalog.error_rate=0.002", "call.orders.catalog.breaker.window=1"});
+        row("breaker_on_noise", "note", "orders>catalog", "mercado", {"call.orders.catalog.breaker.window=2"});
         row("target_missed", "problem", "browse", "mercado",
             {"service.catalog.error_rate=0.01", "traffic.browse.target.success=99.9"});
         row("breaker_without_timeout", "problem", "orders>shipping", "mercado",
